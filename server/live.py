@@ -1,16 +1,20 @@
-"""A table in play. Every command goes through `play`: decide, append, and only then adopt and push."""
+"""A table in memory: what a command would make of it, and taking up commits once they are stored.
+
+`errand.py` leads each command through these steps. Whoever calls them must have the table's `turn`.
+"""
 
 import asyncio
 import secrets
 import time
 from collections import OrderedDict
+from collections.abc import Sequence
 from datetime import UTC, datetime
 
 import msgspec
 
 from scarlog.domain.commit import AnyCommit, Head
 from scarlog.domain.decide import Occasion, decide, is_retry
-from scarlog.domain.errors import IdReused, NotFound, ScarlogError, Stale, Unavailable
+from scarlog.domain.errors import IdReused, NotFound, Stale
 from scarlog.domain.game import Request
 from scarlog.domain.history import History
 from scarlog.domain.play import Command
@@ -21,13 +25,14 @@ from scarlog.projections.commits import Chronicler, tell_step
 from scarlog.projections.frames import AnyCommitFrame, AnyDryRun, DryRun, Frame, Ok, Welcome
 from scarlog.projections.rulebook import rulebook
 from scarlog.server.room import Room, Subscriber
-from scarlog.server.store.directory import Directory, TableRecord
+from scarlog.server.store.directory import Directory
 from scarlog.server.store.group_commit import GroupCommit
 from scarlog.server.store.log import Row, TableLog, row_for
+from scarlog.server.store.news import Newsroom
+from scarlog.server.turn import Turn
 from scarlog.server.wire import Messages, messages, websocket_message
 
 RETRY_WINDOW = 1000  # commits
-CATCH_UP_AT_ONCE = 200
 
 
 class _Receipt(msgspec.Struct, gc=False):
@@ -41,22 +46,31 @@ class _Receipt(msgspec.Struct, gc=False):
 _receipts = msgspec.json.Decoder(_Receipt)
 
 
-class _Proposal(msgspec.Struct, frozen=True, gc=False):
-    """A decided command, encoded before the append: a commit that cannot be told is never stored."""
+class Told(msgspec.Struct, frozen=True, gc=False):
+    """A commit that is ready to be adopted."""
 
     head: Head
-    row: Row
+    hash: str
     messages: Messages
+    reply: bytes  # for its sender
+
+
+class Proposal(Told, frozen=True):
+    """A decided command, encoded before the append: a commit that cannot be told is never stored."""
+
+    row: Row
     ok: Ok
-    reply: bytes
 
 
 class LiveTable:
-    def __init__(self, id: str, directory: Directory, group_commit: GroupCommit, rate_limit: float) -> None:
+    def __init__(
+        self, id: str, directory: Directory, group_commit: GroupCommit, newsroom: Newsroom, rate_limit: float
+    ) -> None:
         """Load the table. This blocks."""
         self.id = id
-        self._directory = directory
-        self._group_commit = group_commit
+        self.group_commit = group_commit
+        self._newsroom = newsroom
+        self.shared = directory.database.shared
         self.room = Room(directory.table(id), directory.seats(id), rate_limit)
         self.book = rulebook(self.room.record.rules)
         self.log = TableLog(directory.database, id)
@@ -66,7 +80,7 @@ class LiveTable:
         recent = map(_receipts.decode, self.log.bodies(max(0, seq - RETRY_WINDOW), seq))
         self._seq_of = OrderedDict(((receipt.by.seat, receipt.id), receipt.seq) for receipt in recent)
 
-        self._turn = asyncio.Lock()  # one command at a time
+        self.turn = Turn()
         self.in_doubt = False  # the store may hold commits that memory does not
         self.used_at = time.monotonic()
 
@@ -80,98 +94,88 @@ class LiveTable:
         state = state_view(self.book, self.head.state, players=seat.role != "gm")
         subscriber.send(websocket_message(Welcome(place.table, place.seat, self.head.seq, state)))
 
-    async def play(self, seat: str, request: Request[Command], sender: Subscriber | None = None) -> Frame:
-        """Run one command, and give the reply. A `sender` is also sent it."""
-        self.room.throttle(seat)
-        async with self._turn:
-            self.used_at = time.monotonic()
-            while True:
-                # A dry run appends nothing, so it would never find out that another node is ahead.
-                if self.in_doubt or (request.dry_run and self._directory.database.shared):
-                    await self._catch_up()
-                try:
-                    if reply := await self._attempt(self.room.seat(seat), request, sender):
-                        return reply
-                except Unavailable:
-                    raise
-                except ScarlogError:
-                    # The key fences only appends. A refusal may rest on a state that another node has left.
-                    if not (self._directory.database.shared and await self._catch_up()):
-                        raise
+    def needs_history(self, seat: Seat, request: Request[Command]) -> bool:
+        return (
+            (seat.id, request.id) in self._seq_of
+            or isinstance(request.command, TimelineCommand)
+            or (request.expect is not None and request.expect != self.head.seq)
+        )
 
-    async def refresh(self) -> None:
-        """Take up whatever the store has that memory does not."""
-        async with self._turn:
-            await self._catch_up()
+    def propose(self, seat: Seat, request: Request[Command], history: History | None) -> Proposal | Frame:
+        """The commit to store, or the reply to a retry or a dry run. Given a history, this blocks."""
+        room, before, book = self.room, self.head, self.book
+        self.used_at = time.monotonic()
+        if history:
+            if not request.dry_run and (seq := self._seq_of.get((seat.id, request.id))):
+                return self._answer_again(request, seq)
+            _check_expected(Chronicler(book, history), seat, request.expect)
 
-    async def _attempt(
-        self, seat: Seat, request: Request[Command], sender: Subscriber | None
-    ) -> Frame | None:
-        """Returns None if the seq was taken meanwhile, and the command must be decided again."""
-        if not request.dry_run and (seq := self._seq_of.get((seat.id, request.id))):
-            return _tell(sender, await asyncio.to_thread(self._answer_again, request, seq))
-        if request.expect not in (None, self.head.seq):
-            await asyncio.to_thread(self._check_expected, seat, request.expect or 0)
-
-        if isinstance(request.command, TimelineCommand):
-            proposal = await asyncio.to_thread(self._propose, seat, request, self.history())
-        else:
-            proposal = self._propose(seat, request, None)
-        if isinstance(proposal, DryRun):
-            return _tell(sender, proposal)
-
-        stored = False
-        try:
-            stored = await self._group_commit.append(proposal.row)
-        finally:
-            self.in_doubt |= not stored  # even a commit that raised can be on disk
-        if not stored:
-            return None
-        self._hash = proposal.row.hash
-        self._adopt(proposal.head, proposal.messages, sender, proposal.reply)
-        return proposal.ok
-
-    def _propose(
-        self, seat: Seat, request: Request[Command], history: History | None
-    ) -> _Proposal | AnyDryRun:
-        room, before = self.room, self.head
         occasion = Occasion(seat, datetime.now(UTC), secrets.randbelow, room.played, room.record.player_dice)
-        head = decide(self.book.game, before, request, occasion, history)
+        head = decide(book.game, before, request, occasion, history)
         commit = head.commit
         assert commit
         if history:
-            frames = Chronicler(self.book, history, commit).live(commit, before.state, head.state)
+            frames = Chronicler(book, history, commit).live(commit, before.state, head.state)
         else:
-            frames = tell_step(self.book, commit, before.state, head.state)
+            frames = tell_step(book, commit, before.state, head.state)
         if request.dry_run:
             return self._dry_run(request, frames[0])
         row = row_for(self.id, head, msgspec.json.encode(commit), before.commit, self._hash)
         ok = _ok(commit)
-        return _Proposal(head, row, messages(frames), ok, websocket_message(ok))
+        return Proposal(head, row.hash, messages(frames), websocket_message(ok), row, ok)
 
-    def _adopt(
-        self, head: Head, told: Messages, sender: Subscriber | None = None, reply: bytes = b""
-    ) -> None:
-        commit = head.commit
+    def adopt(self, told: Told, sender: object = None) -> None:
+        commit = told.head.commit
         assert commit
-        self.head = head
+        self.head, self._hash = told.head, told.hash
         self._seq_of[commit.by.seat, commit.id] = commit.seq
         if len(self._seq_of) > RETRY_WINDOW:
             self._seq_of.popitem(last=False)
-        self.room.push(told, sender, reply)
+        self.room.push(told.messages, sender, told.reply)
         if commit.visibility:
-            self.room.announce_places(head.state)
+            self.room.announce_places(told.head.state)
+
+    async def refresh(self) -> None:
+        """Wait for the turn, and catch up."""
+        async with self.turn:
+            await self.catch_up()
+
+    async def catch_up(self) -> bool:
+        """Take up whatever the store has that memory does not. Returns whether there was anything."""
+        room, began = self.room, (self.head.seq, self.room.record.revision)
+        while True:
+            try:
+                news = await self._newsroom.since(self.id, self.head.seq, room.record.revision)
+            except NotFound:  # the table has been deleted
+                room.reseat(room.record, {}, self.head.state)
+                raise
+            if news.seats is not None and news.record.revision > room.record.revision:
+                room.reseat(news.record, news.seats, self.head.state)
+            await self._take_up(news.commits)
+            if self.head.seq >= news.record.seq:
+                self.in_doubt = False
+                return (self.head.seq, news.record.revision) != began
+
+    async def _take_up(self, commits: Sequence[tuple[bytes, str]]) -> None:
+        for body, hash in commits:
+            commit = self.book.game.commits.decode(body)
+            # A rewind or an amend reads history, which blocks.
+            told = (
+                await asyncio.to_thread(self._tell, commit, hash) if commit.base else self._tell(commit, hash)
+            )
+            self.adopt(told)
+
+    def _tell(self, commit: AnyCommit, hash: str) -> Told:
+        history, before = self.history(), self.head.state
+        after = history.state_after(commit, before)
+        frames = Chronicler(self.book, history, commit).live(commit, before, after)
+        return Told(Head(after, commit), hash, messages(frames), b"")
 
     def _answer_again(self, request: Request[Command], seq: int) -> Ok:
         commit = self.book.game.commits.decode(self.log.bodies(seq - 1, seq)[0])
         if not is_retry(request, commit):
             raise IdReused(f"The id {request.id!r} was used for another command. Give each its own.")
         return _ok(commit)
-
-    def _check_expected(self, seat: Seat, expected: int) -> None:
-        chronicler = Chronicler(self.book, self.history())
-        if expected > self.head.seq or seat.role == "gm" or any(chronicler.log(players=True, after=expected)):
-            raise Stale(f"The table has moved on since seq {expected}. Look at it again, then resend.")
 
     def _dry_run(self, request: Request[Command], frame: AnyCommitFrame) -> AnyDryRun:
         actors = self.head.state.actors
@@ -180,43 +184,15 @@ class LiveTable:
         }
         return DryRun(request.id, self.head.seq, frame.events, frame.text, frame.changes, before, frame.steps)
 
-    async def _catch_up(self) -> bool:
-        """Returns whether anything had changed."""
-        room, began = self.room, (self.head.seq, self.room.record.revision)
-        while True:
-            try:
-                record, seats, missed = await asyncio.to_thread(self._read_news)
-            except NotFound:  # the table has been deleted
-                room.reseat(room.record, {}, self.head.state)
-                raise
-            if seats is not None:
-                room.reseat(record, seats, self.head.state)
-            for head, hash, told in missed:
-                self._hash = hash
-                self._adopt(head, told)
-            if self.head.seq >= record.seq:
-                self.in_doubt = False
-                return (self.head.seq, record.revision) != began
 
-    def _read_news(self) -> tuple[TableRecord, dict[str, Seat] | None, list[tuple[Head, str, Messages]]]:
-        """The table's record, its seats if they have changed, and the next commits that memory lacks."""
-        record, head, game = self._directory.table(self.id), self.head, self.book.game
-        seats = self._directory.seats(self.id) if record.revision != self.room.record.revision else None
-        upto, missed = min(record.seq, head.seq + CATCH_UP_AT_ONCE), []
-        for body, hash in self.log.rows(head.seq, upto) if upto > head.seq else ():
-            commit, history = game.commits.decode(body), History(game, self.log, head.seq, head.state)
-            before, head = head, Head(history.state_after(commit, head.state), commit)
-            frames = Chronicler(self.book, history, commit).live(commit, before.state, head.state)
-            missed.append((head, hash, messages(frames)))
-        return record, seats, missed
+def _check_expected(chronicler: Chronicler, seat: Seat, expected: int | None) -> None:
+    seq = chronicler.history.seq
+    if expected is None or expected == seq:
+        return
+    if expected > seq or seat.role == "gm" or any(chronicler.log(players=True, after=expected)):
+        raise Stale(f"The table has moved on since seq {expected}. Look at it again, then resend.")
 
 
 def _ok(commit: AnyCommit) -> Ok:
     """The same for a command and for every retry of it."""
     return Ok(commit.id, commit.seq, list(commit.made) or None)
-
-
-def _tell(sender: Subscriber | None, reply: Frame) -> Frame:
-    if sender:
-        sender.send(websocket_message(reply))
-    return reply

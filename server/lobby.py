@@ -13,6 +13,7 @@ from scarlog.server.live import LiveTable
 from scarlog.server.store.database import Database
 from scarlog.server.store.directory import Directory, TableRecord, token_hash
 from scarlog.server.store.group_commit import GroupCommit
+from scarlog.server.store.news import Newsroom
 from scarlog.server.store.turns import TakingTurns
 
 IDLE_SECONDS = 60
@@ -27,6 +28,7 @@ class Lobby:
         self.database = database
         self.directory = Directory(database)
         self.group_commit = TakingTurns(database) if database.shared else GroupCommit(database)
+        self._newsroom = Newsroom(self.directory)
         self._rate_limit = rate_limit
         # A table is one object for as long as anything holds it, or two could push different histories.
         self._live: WeakValueDictionary[str, LiveTable] = WeakValueDictionary()
@@ -141,7 +143,7 @@ class Lobby:
     async def _load(self, id: str) -> LiveTable:
         try:
             table = await asyncio.to_thread(
-                LiveTable, id, self.directory, self.group_commit, self._rate_limit
+                LiveTable, id, self.directory, self.group_commit, self._newsroom, self._rate_limit
             )
             self._live[id] = table
             return table

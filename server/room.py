@@ -75,7 +75,7 @@ class Room:
             seat = replace(seat, actors=tuple(seen))
         return SeatChanged(self._table, seat)
 
-    def push(self, messages: Messages, sender: Subscriber | None = None, reply: bytes = b"") -> None:
+    def push(self, messages: Messages, sender: object, reply: bytes) -> None:
         """Send a commit to everyone who may see it. Its sender gets the reply in the same write."""
         for subscribers, data in ((self._gms, messages.gm), (self._others, messages.players)):
             for subscriber in subscribers:

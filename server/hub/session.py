@@ -12,7 +12,8 @@ from websockets.frames import CloseCode
 
 from scarlog.domain.errors import Invalid, ScarlogError, TooLarge, Unauthorized, Unavailable
 from scarlog.domain.values import Strict, decode
-from scarlog.projections.frames import Pong
+from scarlog.projections.frames import Frame, Ok, Pong
+from scarlog.server.errand import submit
 from scarlog.server.hub.gate import Gate, note_dropped
 from scarlog.server.hub.socket import WebSocket
 from scarlog.server.live import LiveTable
@@ -21,9 +22,8 @@ from scarlog.server.metrics import COMMAND_SECONDS, DROPPED, ERRORS
 from scarlog.server.rate_limit import Doorman
 from scarlog.server.wire import MAX_FRAME, envelope, error_frame, websocket_message
 
-MAX_MESSAGE = (
-    1024 * 1024
-)  # from a seat. Up to here an oversized frame only gets an error; beyond, a close too
+# From a seat. Up to here an oversized frame only gets an error; beyond, a close too.
+MAX_MESSAGE = 1024 * 1024
 MAX_INBOX = 16  # messages; a client that sends faster than it is answered is then simply not read
 FAIR_SHARE = 8  # sockets that a seat keeps even when the server is full
 
@@ -70,7 +70,20 @@ class Hub:
 
 
 class Session(WebSocket):
-    __slots__ = ("_address", "_answering", "_full", "_hub", "_inbox", "_server", "_stopping", "seat", "table")
+    __slots__ = (
+        "_address",
+        "_answering",
+        "_began",
+        "_full",
+        "_gone",
+        "_greeting",
+        "_hub",
+        "_inbox",
+        "_server",
+        "_stopping",
+        "seat",
+        "table",
+    )
 
     def __init__(self, hub: Hub, server_state: ServerState, address: str) -> None:
         super().__init__()
@@ -78,7 +91,10 @@ class Session(WebSocket):
         self.table: LiveTable | None = None
         self.seat = ""
         self._inbox: list[bytes] = []
-        self._answering: asyncio.Task[None] | None = None
+        self._answering: bytes | None = None
+        self._began = 0.0
+        self._greeting: asyncio.Task[None] | None = None
+        self._gone = False
         self._full = False
         self._stopping = False
 
@@ -89,19 +105,18 @@ class Session(WebSocket):
 
     def connection_lost(self, exc: Exception | None) -> None:
         super().connection_lost(exc)
-        self._server.connections.discard(cast(Any, self))
         self._hub.gate.leave(self)
         self._hub.seated.discard(self)
         if self.table:
             self.table.room.leave(self)
-        if self._answering:  # what it sent is still played, so a stop must wait for that
-            self._server.tasks.add(self._answering)
-            self._answering.add_done_callback(self._server.tasks.discard)
+        self._gone = True
+        if self._answering is None:  # what it sent is still played, and a stop must wait for that
+            self._rest()
 
     def shutdown(self) -> None:
         """uvicorn calls this when the server stops. What has been read is answered first."""
         self._stopping = True
-        if not self._answering:
+        if self._answering is None:
             self.close(CloseCode.SERVICE_RESTART, "The server is stopping.")
 
     def too_late(self, seconds: float) -> None:
@@ -126,48 +141,75 @@ class Session(WebSocket):
         if not self._full and (len(self._inbox) >= MAX_INBOX or len(data) > MAX_FRAME):
             self._full = True
             self.hold_reading()
-        if not self._answering:
-            self._answering = asyncio.create_task(self._answer_all())
+        if self._answering is None:
+            self._answer_next()
 
-    async def _answer_all(self) -> None:
-        while self._inbox:
-            data = self._inbox.pop(0)
-            try:
-                await self._answer(data)
-            except ScarlogError as error:
-                if self.table and not isinstance(error, Unauthorized):
-                    self._refuse(error, data)
-                else:
-                    self.dismiss(error, data)
-            except Exception:
-                logger.exception("a command failed", table=self.table and self.table.id, seat=self.seat)
-                self.dismiss(Unavailable("The server failed. Connect again, and send the same id."), data)
-            if self._inbox:
-                await asyncio.sleep(0)  # a refusal awaits nothing, so a run of them would hold up every table
+    def answered(self, outcome: Frame | Exception | None) -> None:
+        data = self._answering or b""
+        if isinstance(outcome, Ok):
+            COMMAND_SECONDS.observe(perf_counter() - self._began)
+            if not self._inbox:
+                return self._answer_next()
+        elif isinstance(outcome, ScarlogError):
+            if self.table and not isinstance(outcome, Unauthorized):
+                self._refuse(outcome, data)
+            else:
+                self.dismiss(outcome, data)
+        elif isinstance(outcome, Exception):
+            table = self.table and self.table.id
+            logger.error("a command failed", table=table, seat=self.seat, exc_info=outcome)
+            self.dismiss(Unavailable("The server failed. Connect again, and send the same id."), data)
+        # A refusal waits for nothing, so a run of them would otherwise hold up every table.
+        asyncio.get_running_loop().call_soon(self._answer_next)
+        return None
+
+    def _answer_next(self) -> None:
+        if not self._inbox:
+            return self._rest()
+        self._answering = data = self._inbox.pop(0)
+        try:
+            if len(data) > MAX_FRAME:
+                raise TooLarge(_TOO_LARGE)
+            if self.table:
+                self._play(self.table, data)
+            else:
+                self._greeting = asyncio.create_task(self._greet(data))
+        except Exception as error:
+            self.answered(error)
+
+    def _rest(self) -> None:
         self._answering = None
         if self._full:
             self._full = False
             self.release_reading()
         if self._stopping:
             self.shutdown()
+        if self._gone:
+            self._server.connections.discard(cast(Any, self))
 
-    async def _answer(self, data: bytes) -> None:
-        if len(data) > MAX_FRAME:
-            raise TooLarge(_TOO_LARGE)
-        if not self.table:
-            return await self._greet(data)
-        began = perf_counter()
+    def _play(self, table: LiveTable, data: bytes) -> None:
+        self._began = perf_counter()
         try:
-            request = decode(self.table.book.game.requests, data)
+            request = decode(table.book.game.requests, data)
         except Invalid:
             if envelope(data).type != "ping":
                 raise
             decode(_pings, data)
-            return self.send(_PONG)
-        await self.table.play(self.seat, request, self)
-        return COMMAND_SECONDS.observe(perf_counter() - began)
+            self.send(_PONG)
+            self.answered(None)
+        else:
+            submit(table, self.seat, request, self)
 
     async def _greet(self, data: bytes) -> None:
+        failure = None
+        try:
+            await self._sit(data)
+        except Exception as error:
+            failure = error
+        self._greeting = None
+        self.answered(failure)
+
+    async def _sit(self, data: bytes) -> None:
         hub = self._hub
         hub.gate.lift_deadline(self)
         if envelope(data).type not in ("hello", None):
@@ -177,7 +219,7 @@ class Session(WebSocket):
             table, seat = await hub.lobby.sit(token)
         hub.make_room(seat.id)
         self.table, self.seat = table, seat.id
-        if self in hub.gate.connections:  # one that has gone may still have commands in its inbox
+        if not self._gone:  # one that has gone may still have commands in its inbox
             hub.seated.add(self)
             self.allow_messages_of(MAX_MESSAGE)
             table.subscribe(self, seat)

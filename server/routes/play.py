@@ -15,6 +15,7 @@ from scarlog.projections.audience import state_view
 from scarlog.projections.audit import Filters, audit
 from scarlog.projections.commits import Chronicler
 from scarlog.projections.frames import Q, StateView, V, W
+from scarlog.server.errand import play
 from scarlog.server.routes.calls import T, answer, as_seat, body, query, refusal
 
 MAX_PAGE = 1000
@@ -58,7 +59,7 @@ async def send_command(request: Request) -> Response:
     table, seat = await as_seat(request)
     sent = await body(request)
     try:
-        return answer(await table.play(seat.id, decode(table.book.game.requests, sent)))
+        return answer(await play(table, seat.id, decode(table.book.game.requests, sent)))
     except ScarlogError as error:
         return refusal(error, sent)
 

@@ -25,6 +25,7 @@ from scarlog.projections.roster import MAX_ROSTER, read_roster
 from scarlog.projections.rulebook import rulebooks
 from scarlog.projections.sessions import Session, sessions, sessions_for_players
 from scarlog.projections.why import why
+from scarlog.server.errand import play
 from scarlog.server.records import import_archive, order_export
 from scarlog.server.routes.calls import (
     answer,
@@ -103,7 +104,7 @@ async def add_roster(request: Request) -> Response:
     try:
         roster = await asyncio.to_thread(read_roster, table.book, await body(request, MAX_ROSTER))
         sent = encode(frame | {"command": {"type": "add_actors", "actors": roster.actors}})
-        ok = await table.play(seat.id, decode(table.book.game.requests, sent))
+        ok = await play(table, seat.id, decode(table.book.game.requests, sent))
     except ScarlogError as error:
         return refusal(error, encode(frame))
     assert isinstance(ok, Ok)

@@ -4,7 +4,6 @@ import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from importlib.util import find_spec
-from typing import TypeVar
 
 import structlog
 from sqlalchemy import Connection, inspect
@@ -13,9 +12,7 @@ from sqlalchemy.exc import IntegrityError, SQLAlchemyError
 from scarlog import migrations
 from scarlog.domain.errors import Invalid, Refused, Unavailable
 from scarlog.server.store.backend import Backend
-from scarlog.server.store.sqlite import Sqlite
-
-C = TypeVar("C")
+from scarlog.server.store.sqlite import Sqlite, Statements
 
 logger = structlog.get_logger()
 
@@ -53,10 +50,13 @@ class Database:
         """No transaction is left open: each statement is on disk once it has returned."""
         return _guarded(self.backend.reader.connect)
 
-    def write_directly(self) -> AbstractContextManager[sqlite3.Connection]:
-        """As `write`, but on SQLite's own connection, and it raises `Busy` rather than wait for its turn."""
+    def write_directly(self, statements: Statements) -> bool:
+        """See `Sqlite.write_directly`."""
         assert isinstance(self.backend, Sqlite)
-        return _guarded(self.backend.driver_transaction)
+        try:
+            return self.backend.write_directly(statements)
+        except sqlite3.Error as error:
+            raise _failed(error) from error
 
     def close(self) -> None:
         self.backend.close()
@@ -76,7 +76,7 @@ class Database:
         """At start it is the operator who reads an error, so it gives the cause."""
         try:
             yield
-        except SQLAlchemyError as error:
+        except (SQLAlchemyError, sqlite3.Error) as error:
             raise Unavailable(f"Could not open {self.backend.name}: {_cause(error)}") from None
 
 
@@ -93,17 +93,19 @@ def _backend_for(location: str) -> Backend:
 
 
 @contextmanager
-def _guarded(connect: Callable[[], AbstractContextManager[C]]) -> Iterator[C]:
+def _guarded(connect: Callable[[], AbstractContextManager[Connection]]) -> Iterator[Connection]:
     try:
         with connect() as connection:
             yield connection
-    except (IntegrityError, sqlite3.IntegrityError):
+    except IntegrityError:
         raise
     except (SQLAlchemyError, sqlite3.Error) as error:
-        logger.error("storage failed", cause=_cause(error))
-        raise Unavailable(
-            "Storage failed, so the outcome is not known. Send the same request again."
-        ) from error
+        raise _failed(error) from error
+
+
+def _failed(error: Exception) -> Unavailable:
+    logger.error("storage failed", cause=_cause(error))
+    return Unavailable("Storage failed, so the outcome is not known. Send the same request again.")
 
 
 def _cause(error: Exception) -> str:

@@ -8,22 +8,24 @@ from scarlog.server.store import log
 from scarlog.server.store.database import Database
 from scarlog.server.store.log import Row
 
+Settled = Callable[[bool | Exception], None]
+"""Given True once the row is on disk, False if its seq was taken, or the failure. It must not raise."""
+
 
 class GroupCommit:
     def __init__(self, database: Database) -> None:
         self.database = database
-        self._waiting: list[tuple[Row, asyncio.Future[bool]]] = []
+        self._rows: list[Row] = []
+        self._callers: list[Settled] = []
         self._writing: asyncio.Task[None] | None = None
         # A thread of its own, so that no number of exports can keep a commit waiting for one.
         self._thread = ThreadPoolExecutor(1, "group-commit")
 
-    def append(self, row: Row) -> asyncio.Future[bool]:
-        """Resolves to True once the row is on disk, or to False if its seq was already taken."""
+    def append(self, row: Row, settled: Settled) -> None:
+        self._rows.append(row)
+        self._callers.append(settled)
         if not self._writing:
             self._writing = asyncio.create_task(self._write())
-        stored: asyncio.Future[bool] = self._writing.get_loop().create_future()
-        self._waiting.append((row, stored))
-        return stored
 
     async def store(self, rows: list[Row]) -> set[str]:
         """Write one batch, and give the tables that lost a race.
@@ -43,21 +45,19 @@ class GroupCommit:
         self._thread.shutdown()
 
     async def _write(self) -> None:
-        while self._waiting:
+        while self._rows:
             # Gather for as long as commands keep coming. That ends, as a table has one row here at most.
             gathered = 1  # a lone table waits for nobody
-            while gathered < len(self._waiting):
-                gathered = len(self._waiting)
+            while gathered < len(self._rows):
+                gathered = len(self._rows)
                 await asyncio.sleep(0)
-            batch, self._waiting = self._waiting, []
+            rows, callers, self._rows, self._callers = self._rows, self._callers, [], []
             try:
-                losers = await self.store([row for row, _ in batch])
+                losers = await self.store(rows)
             except Exception as error:
-                for _, stored in batch:
-                    if not stored.cancelled():
-                        stored.set_exception(error)
+                for settled in callers:
+                    settled(error)
             else:
-                for row, stored in batch:
-                    if not stored.cancelled():
-                        stored.set_result(row.table not in losers)
+                for row, settled in zip(rows, callers, strict=True):
+                    settled(row.table not in losers)
         self._writing = None

@@ -1,10 +1,10 @@
 """The log of commits: appending to many tables at once, and reading one."""
 
-import sqlite3
 from collections.abc import Iterator, Sequence
 
 import msgspec
 from sqlalchemy import Connection, Table, bindparam, insert, select
+from sqlalchemy.dialects import sqlite
 from sqlalchemy.exc import IntegrityError
 
 from scarlog.domain.chain import GENESIS, link
@@ -12,9 +12,11 @@ from scarlog.domain.commit import AnyCommit, Head
 from scarlog.domain.history import SNAPSHOT_EVERY, Landmark, landmarks_of
 from scarlog.server.store.database import Database
 from scarlog.server.store.schema import commits, landmarks, snapshots
-from scarlog.server.store.sqlite import Busy
+from scarlog.server.store.sqlite import Values
 
-_INSERTS = {table: str(insert(table)) for table in (commits, landmarks, snapshots)}
+_INSERTS = {
+    table: str(insert(table).compile(dialect=sqlite.dialect())) for table in (commits, landmarks, snapshots)
+}
 _of_table = commits.c.table_id == bindparam("table")
 _in_range = commits.c.seq.between(bindparam("first"), bindparam("last"))
 _BODIES = select(commits.c.body).where(_of_table, _in_range).order_by(commits.c.seq)
@@ -59,13 +61,7 @@ def row_for(table: str, head: Head, body: bytes, previous: AnyCommit | None, pre
 def append_at_once(database: Database, rows: list[Row]) -> bool:
     """The usual case of `append`. If it would have to wait, or a seq is taken, it stores nothing."""
     # Straight to the driver: for a lone table, SQLAlchemy's layers would take longer than the sync.
-    try:
-        with database.write_directly() as driver:
-            for table, values in _values(rows):
-                driver.executemany(_INSERTS[table], values)
-    except (Busy, sqlite3.IntegrityError):
-        return False
-    return True
+    return database.write_directly([(_INSERTS[table], values) for table, values in _values(rows)])
 
 
 def append(database: Database, rows: list[Row]) -> set[str]:
@@ -83,14 +79,16 @@ def append(database: Database, rows: list[Row]) -> set[str]:
 
 def insert_rows(connection: Connection, rows: list[Row]) -> None:
     for table, values in _values(rows):
-        connection.execute(insert(table), values)
+        columns = table.c.keys()
+        connection.execute(insert(table), [dict(zip(columns, each, strict=True)) for each in values])
 
 
-def _values(rows: list[Row]) -> Iterator[tuple[Table, list[dict[str, object]]]]:
-    yield commits, [{"table_id": r.table, "seq": r.seq, "body": r.body, "hash": r.hash} for r in rows]
-    if marks := [{"table_id": r.table, "seq": r.seq, "kind": kind} for r in rows for kind in r.landmarks]:
+def _values(rows: list[Row]) -> Iterator[tuple[Table, Values]]:
+    """In the order of each table's columns."""
+    yield commits, [(row.table, row.seq, row.body, row.hash) for row in rows]
+    if marks := [(row.table, kind, row.seq) for row in rows for kind in row.landmarks]:
         yield landmarks, marks
-    if states := [{"table_id": r.table, "seq": r.seq, "state": r.snapshot} for r in rows if r.snapshot]:
+    if states := [(row.table, row.seq, row.snapshot) for row in rows if row.snapshot]:
         yield snapshots, states
 
 

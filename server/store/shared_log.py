@@ -1,9 +1,11 @@
-"""Appending to a log that other nodes append to as well, on PostgreSQL.
+"""A log that other nodes append to as well, on PostgreSQL.
 
 The whole batch is one statement that commits by itself. It takes one round trip, a table that loses its
 race costs the others nothing, and a node that is paused holds no key for them to wait on. A transaction
 would not do: psycopg sends many rows as a pipeline, and no timeout of PostgreSQL 15 ends half a pipeline.
 """
+
+from collections.abc import Mapping, Sequence
 
 import structlog
 from sqlalchemy import text
@@ -41,6 +43,17 @@ _APPEND = text("""
     )
     SELECT table_id, follows, won.table_id IS NOT NULL AS won FROM offered LEFT JOIN won USING (table_id)
 """)
+# The inner order keeps the planner from trading the index for a scan of the whole log.
+_ROWS = text("""
+    SELECT missed.table_id, body, hash
+    FROM unnest(CAST(:tables AS text[]), CAST(:afters AS bigint[]), CAST(:uptos AS bigint[]))
+        AS missed (table_id, after, upto),
+    LATERAL (
+        SELECT seq, body, hash FROM commits WHERE table_id = missed.table_id AND seq > after AND seq <= upto
+        ORDER BY seq
+    ) AS found
+    ORDER BY seq
+""")
 
 
 def append(database: Database, rows: list[Row]) -> set[str]:
@@ -63,3 +76,14 @@ def append(database: Database, rows: list[Row]) -> set[str]:
         logger.error("the database has lost commits that this node has seen: restart it", tables=strays)
         raise Unavailable("The database has been set back to an earlier time. The server must be restarted.")
     return {row.table for row in rows} - winners
+
+
+def rows(database: Database, spans: dict[str, tuple[int, int]]) -> Mapping[str, Sequence[tuple[bytes, str]]]:
+    """As `TableLog.rows`, for several tables in one query."""
+    afters, uptos = zip(*spans.values(), strict=True)
+    found: dict[str, list[tuple[bytes, str]]] = {table: [] for table in spans}
+    with database.read() as connection:
+        wanted = {"tables": list(spans), "afters": list(afters), "uptos": list(uptos)}
+        for table, body, hash in connection.execute(_ROWS, wanted).all():
+            found[table].append((body, hash))
+    return found

@@ -1,8 +1,7 @@
 """SQLite: one file, served by one server."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import cast
 
@@ -16,9 +15,8 @@ OWNER_ONLY = 0o600
 BEGIN = "BEGIN IMMEDIATE"  # a deferred transaction that reads first can fail to get the lock at all
 LOCK_SECONDS = 5  # to wait for another program, such as `scarlog import`
 
-
-class Busy(Exception):
-    """Another writer has the database."""
+Values = Sequence[tuple[object, ...]]
+Statements = Iterable[tuple[str, Values]]
 
 
 class Sqlite:
@@ -36,22 +34,26 @@ class Sqlite:
         self.writer = _engine(path, pool_size=1, max_overflow=0)
         self.reader = _engine(path, pool_size=4, max_overflow=-1)
         event.listen(self.writer, "begin", lambda connection: connection.exec_driver_sql(BEGIN))
+        self._direct: sqlite3.Connection | None = None  # the event loop's own, once this is the server
 
-    @contextmanager
-    def driver_transaction(self) -> Iterator[sqlite3.Connection]:
+    def write_directly(self, statements: Statements) -> bool:
+        """One transaction on the driver. If it would have to wait, or a key is taken, it stores nothing."""
+        # A server at full tilt could otherwise keep its other writers from ever getting the lock.
         if cast(QueuePool, self.writer.pool).checkedout():
-            raise Busy
-        with closing(self.writer.raw_connection()) as pooled:
-            driver = cast(sqlite3.Connection, pooled.driver_connection)
-            driver.execute("PRAGMA busy_timeout=0")
-            try:
-                driver.execute(BEGIN)
-            except sqlite3.OperationalError as error:  # if it is more than a lock, the next try will say
-                raise Busy from error
-            finally:
-                driver.execute(f"PRAGMA busy_timeout={LOCK_SECONDS * 1000}")
+            return False
+        driver = self._direct
+        assert driver
+        try:
+            driver.execute(BEGIN)
+        except sqlite3.OperationalError:  # if it is more than a lock, the next try will say
+            return False
+        try:
             with driver:
-                yield driver
+                for statement, rows in statements:
+                    driver.executemany(statement, rows)
+        except sqlite3.IntegrityError:
+            return False
+        return True
 
     def claim(self) -> None:
         self._hold_lock()
@@ -59,6 +61,8 @@ class Sqlite:
         # disk. A checkpoint syncs it before any retry is told `ok`.
         with self.reader.connect() as connection:
             connection.exec_driver_sql("PRAGMA wal_checkpoint").all()
+        self._direct = _connect(self.name)
+        self._direct.execute("PRAGMA busy_timeout=0")
 
     def prepare_migration(self, connection: Connection) -> None:
         self._hold_lock()  # an older server may be running
@@ -70,6 +74,8 @@ class Sqlite:
         """There is no other node to hear from."""
 
     def close(self) -> None:
+        if self._direct:
+            self._direct.close()
         self.reader.dispose()
         self.writer.dispose()
         self._lock.release(force=True)
@@ -85,21 +91,21 @@ class Sqlite:
 
 
 def _engine(path: Path, pool_size: int, max_overflow: int) -> Engine:
-    engine = create_engine(
+    return create_engine(
         URL.create("sqlite", database=str(path)),
+        creator=lambda: _connect(str(path)),
         pool_size=pool_size,
         max_overflow=max_overflow,
         hide_parameters=True,
-        # The driver's own transactions begin too late, and leave DDL outside them.
-        connect_args={"isolation_level": None, "timeout": LOCK_SECONDS},
     )
 
-    @event.listens_for(engine, "connect")
-    def configure(connection: sqlite3.Connection, record: object) -> None:
-        connection.execute("PRAGMA journal_mode=WAL")
-        connection.execute("PRAGMA synchronous=FULL")  # NORMAL would not sync each commit
-        connection.execute("PRAGMA fullfsync=ON")  # on macOS a plain fsync stops at the drive's cache
-        connection.execute("PRAGMA foreign_keys=ON")
-        connection.execute("PRAGMA recursive_triggers=ON")  # or INSERT OR REPLACE slips past the triggers
 
-    return engine
+def _connect(path: str) -> sqlite3.Connection:
+    # The driver's own transactions begin too late, and leave DDL outside them.
+    connection = sqlite3.connect(path, LOCK_SECONDS, isolation_level=None, check_same_thread=False)
+    connection.execute("PRAGMA journal_mode=WAL")
+    connection.execute("PRAGMA synchronous=FULL")  # NORMAL would not sync each commit
+    connection.execute("PRAGMA fullfsync=ON")  # on macOS a plain fsync stops at the drive's cache
+    connection.execute("PRAGMA foreign_keys=ON")
+    connection.execute("PRAGMA recursive_triggers=ON")  # or INSERT OR REPLACE slips past the triggers
+    return connection

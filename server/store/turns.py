@@ -9,7 +9,7 @@ import asyncio
 
 from scarlog.server.store import shared_log
 from scarlog.server.store.database import Database
-from scarlog.server.store.group_commit import GroupCommit
+from scarlog.server.store.group_commit import GroupCommit, Settled
 from scarlog.server.store.log import Row
 
 GIVE_WAY_SECONDS = 0.25  # the waiting node may have died, or have nothing to commit after all
@@ -18,38 +18,36 @@ GIVE_WAY_SECONDS = 0.25  # the waiting node may have died, or have nothing to co
 class TakingTurns(GroupCommit):
     def __init__(self, database: Database) -> None:
         super().__init__(database)
-        self._backend = database.backend
         self._lost: set[str] = set()
-        self._giving_way: dict[str, tuple[asyncio.Event, asyncio.TimerHandle]] = {}
+        self._giving_way: dict[str, asyncio.TimerHandle] = {}
+        self._held: dict[str, tuple[Row, Settled]] = {}
 
-    def append(self, row: Row) -> asyncio.Future[bool]:
-        return asyncio.create_task(self._append_in_turn(row))
+    def append(self, row: Row, settled: Settled) -> None:
+        # Two losers must not wait for each other.
+        if row.table in self._giving_way and row.table not in self._lost:
+            self._held[row.table] = row, settled
+        else:
+            super().append(row, settled)
 
     async def store(self, rows: list[Row]) -> set[str]:
         """Off the event loop, since a database across a network may not answer for many seconds."""
-        return await self.in_thread(shared_log.append, rows)
+        losers = await self.in_thread(shared_log.append, rows)
+        self._lost.difference_update(row.table for row in rows)
+        if losers:
+            self._lost |= losers
+            self.database.backend.hint(losers, waiting=True)
+        return losers
 
     def hear(self, table: str, waiting: bool) -> None:
         """Another node is waiting for its turn at this table, or has had it."""
         if not waiting:
             self._go_on(table)
         elif table not in self._giving_way:
-            timer = asyncio.get_running_loop().call_later(GIVE_WAY_SECONDS, self._go_on, table)
-            self._giving_way[table] = asyncio.Event(), timer
-
-    async def _append_in_turn(self, row: Row) -> bool:
-        # Two losers must not wait for each other.
-        if row.table in self._giving_way and row.table not in self._lost:
-            await self._giving_way[row.table][0].wait()
-        if await super().append(row):
-            self._lost.discard(row.table)
-            return True
-        self._lost.add(row.table)
-        self._backend.hint([row.table], waiting=True)
-        return False
+            loop = asyncio.get_running_loop()
+            self._giving_way[table] = loop.call_later(GIVE_WAY_SECONDS, self._go_on, table)
 
     def _go_on(self, table: str) -> None:
-        if table in self._giving_way:
-            over, timer = self._giving_way.pop(table)
-            over.set()
+        if timer := self._giving_way.pop(table, None):
             timer.cancel()
+        if held := self._held.pop(table, None):
+            super().append(*held)

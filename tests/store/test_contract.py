@@ -1,6 +1,5 @@
 """What the server relies on, on both databases."""
 
-import asyncio
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 
@@ -47,7 +46,9 @@ def row(table, seq=1, body=b"{}", previous=GENESIS, landmarks=(), snapshot=None)
 async def append(database, *rows):
     """As one batch."""
     group = Lobby(database, rate_limit=0).group_commit
-    stored = await asyncio.gather(*map(group.append, rows))
+    stored = []
+    for each in rows:
+        group.append(each, stored.append)
     await group.close()
     return stored
 
