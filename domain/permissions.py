@@ -1,5 +1,7 @@
 """What a player may do. Anything that a command does not list is forbidden."""
 
+from functools import cache
+
 from scarlog.domain.dice import Entered
 from scarlog.domain.errors import Forbidden, Refused
 from scarlog.domain.play import AnyPlay, Command
@@ -7,11 +9,11 @@ from scarlog.domain.prompts import waiting
 
 
 def decide_for_player(play: AnyPlay, command: Command, dice: Entered, player_dice: bool) -> None:
-    name = command.__struct_config__.tag
-    if command.player_fields is None:
+    name, gm_fields = _gm_only(type(command))
+    if gm_fields is None:
         raise Forbidden(f"Only a GM may send `{name}`.")
-    for field in command.__struct_fields__:
-        if field not in command.player_fields and getattr(command, field) is not None:
+    for field in gm_fields:
+        if getattr(command, field) is not None:
             raise Forbidden(f"Only a GM may send `{field}` with `{name}`.")
 
     acting = command.acting(play)
@@ -32,3 +34,10 @@ def decide_for_player(play: AnyPlay, command: Command, dice: Entered, player_dic
             raise
         # The reason would quote the sheet or the track that the mask keeps secret.
         raise Refused(f"The rules do not allow {actor.name} to do that now. Ask the GM.") from None
+
+
+@cache
+def _gm_only(kind: type[Command]) -> tuple[object, list[str] | None]:
+    """A command's name, and the fields that only a GM may send, or None if that is the whole command."""
+    name, allowed = kind.__struct_config__.tag, kind.player_fields
+    return name, None if allowed is None else [each for each in kind.__struct_fields__ if each not in allowed]

@@ -33,7 +33,7 @@ class Account(Struct, gc=False):
 
     @property
     def text(self) -> list[str]:
-        return [sentence for sentence in self.sentences if sentence]
+        return list(filter(None, self.sentences))
 
 
 def state_view(book: Rulebook, state: AnyState, players: bool) -> AnyStateView:
@@ -46,14 +46,14 @@ def state_view(book: Rulebook, state: AnyState, players: bool) -> AnyStateView:
 
 def for_gm(book: Rulebook, events: list[Event], before: AnyState, after: AnyState) -> Account:
     cast, say = Cast(before, after), book.narrator.sentences
-    old = before.actors
-    actors: dict[str, Any] = {
-        id: book.actor_view(actor)
-        for id, actor in after.actors.items()
-        if actor is not old.get(id) and actor != old.get(id)
-    }
-    if old.keys() != after.actors.keys():
-        actors |= dict.fromkeys(id for id in old if id not in after.actors)
+    old, new = before.actors, after.actors
+    actors: dict[str, Any] = {}
+    if old != new:  # which is quick, as the actors that a step leaves alone are the very same objects
+        for id, actor in new.items():
+            if actor is not (was := old.get(id)) and actor != was:
+                actors[id] = book.actor_view(actor)
+        if old.keys() != new.keys():
+            actors |= dict.fromkeys(id for id in old if id not in new)
     sentences = [say[type(event)](event, cast) for event in events]
     return Account(events, sentences, _changes(book, actors, before, after, players=False))
 

@@ -11,7 +11,7 @@ from scarlog.domain.errors import NotFound, ScarlogError, Unauthorized
 from scarlog.domain.seats import Seat
 from scarlog.server.live import LiveTable
 from scarlog.server.store.database import Database
-from scarlog.server.store.directory import Directory, TableRecord, token_hash
+from scarlog.server.store.directory import Directory, Newcomer, TableRecord, token_hash
 from scarlog.server.store.group_commit import GroupCommit
 from scarlog.server.store.news import Newsroom
 from scarlog.server.store.turns import TakingTurns
@@ -69,6 +69,12 @@ class Lobby:
         """Call after changing a table's record or seats in the store."""
         self.database.backend.hint([id])
         await self._refresh(id)
+
+    async def seated(self, table: LiveTable, newcomer: Newcomer) -> None:
+        """As `changed`, after adding one seat."""
+        self.database.backend.hint([table.id])
+        if not table.room.admit(newcomer):
+            await self._refresh(table.id)
 
     async def keep_house(self) -> None:
         loop = asyncio.get_running_loop()

@@ -9,7 +9,7 @@ from scarlog.domain.seats import Seat
 from scarlog.domain.state import AnyState
 from scarlog.projections.frames import SeatChanged, TableView
 from scarlog.server.rate_limit import Bucket
-from scarlog.server.store.directory import TableRecord
+from scarlog.server.store.directory import Newcomer, TableRecord, token_hash
 from scarlog.server.wire import Messages, websocket_message
 
 BURST_SECONDS = 4
@@ -83,6 +83,16 @@ class Room:
                     subscriber.send(data + reply)
                 elif data:
                     subscriber.send(data)
+
+    def admit(self, newcomer: Newcomer) -> bool:
+        """Add a seat without reading all the others again. That works only if nothing else has changed."""
+        if newcomer.revision != self.record.revision + 1:
+            return False
+        seat = self.by_token[token_hash(newcomer.token)] = self.seats[newcomer.seat.id] = newcomer.seat
+        self.record = replace(self.record, revision=newcomer.revision)
+        if seat.role == "player" and seat.actors:
+            self.played = self.played.union(seat.actors)
+        return True
 
     def reseat(self, record: TableRecord, seats: dict[str, Seat], state: AnyState) -> None:
         self._arrange(record, seats)

@@ -1,5 +1,7 @@
 """Frames as bytes."""
 
+from functools import lru_cache
+
 import msgspec
 from websockets.frames import Frame, Opcode
 
@@ -26,7 +28,14 @@ class Messages(msgspec.Struct, frozen=True, gc=False):
 
 def websocket_message(frame: msgspec.Struct) -> bytes:
     """Ready to be written to any socket."""
-    return Frame(Opcode.TEXT, msgspec.json.encode(frame)).serialize(mask=False)
+    text = msgspec.json.encode(frame)
+    return _header(len(text)) + text
+
+
+@lru_cache(4096)
+def _header(size: int) -> bytes:
+    """A server's frames have no mask, so their header depends on their size alone."""
+    return Frame(Opcode.TEXT, bytes(size)).serialize(mask=False)[:-size]
 
 
 def messages(frames: Frames) -> Messages:

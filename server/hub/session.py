@@ -9,6 +9,7 @@ import msgspec
 import structlog
 from uvicorn.server import ServerState
 from websockets.frames import CloseCode
+from websockets.protocol import Protocol
 
 from scarlog.domain.errors import Invalid, ScarlogError, TooLarge, Unauthorized, Unavailable
 from scarlog.domain.values import Strict, decode
@@ -49,10 +50,23 @@ class Hub:
         self.lobby, self.gate, self.doorman = lobby, gate, doorman
         self._max_sockets = max_sockets
         self.seated: set[Session] = set()
+        self.spare_parsers: list[Protocol] = []
+        self._due: list[Session] = []
 
     def __call__(self, server_state: ServerState, address: str, **_: Any) -> "Session":
         """uvicorn's `ws` option takes this in place of a protocol class."""
         return Session(self, server_state, address)
+
+    def answer_soon(self, session: "Session") -> None:
+        """Once every socket has been read. Rules run faster back to back than between reads."""
+        if not self._due:
+            asyncio.get_running_loop().call_soon(self._answer_due)
+        self._due.append(session)
+
+    def _answer_due(self) -> None:
+        due, self._due = self._due, []
+        for session in due:
+            session.answer_next()
 
     def tables_in_play(self) -> int:
         return len({session.table for session in self.seated})
@@ -86,7 +100,7 @@ class Session(WebSocket):
     )
 
     def __init__(self, hub: Hub, server_state: ServerState, address: str) -> None:
-        super().__init__()
+        super().__init__(hub.spare_parsers)
         self._hub, self._server, self._address = hub, server_state, address
         self.table: LiveTable | None = None
         self.seat = ""
@@ -142,14 +156,13 @@ class Session(WebSocket):
             self._full = True
             self.hold_reading()
         if self._answering is None:
-            self._answer_next()
+            self._answering = b""
+            self._hub.answer_soon(self)
 
     def answered(self, outcome: Frame | Exception | None) -> None:
         data = self._answering or b""
         if isinstance(outcome, Ok):
             COMMAND_SECONDS.observe(perf_counter() - self._began)
-            if not self._inbox:
-                return self._answer_next()
         elif isinstance(outcome, ScarlogError):
             if self.table and not isinstance(outcome, Unauthorized):
                 self._refuse(outcome, data)
@@ -159,12 +172,13 @@ class Session(WebSocket):
             table = self.table and self.table.id
             logger.error("a command failed", table=table, seat=self.seat, exc_info=outcome)
             self.dismiss(Unavailable("The server failed. Connect again, and send the same id."), data)
-        # A refusal waits for nothing, so a run of them would otherwise hold up every table.
-        asyncio.get_running_loop().call_soon(self._answer_next)
-        return None
+        if self._inbox:
+            self._hub.answer_soon(self)  # not at once, or a run of refusals would hold up every table
+        else:
+            self._rest()
 
-    def _answer_next(self) -> None:
-        if not self._inbox:
+    def answer_next(self) -> None:
+        if not self._inbox:  # it has been dismissed meanwhile
             return self._rest()
         self._answering = data = self._inbox.pop(0)
         try:

@@ -78,7 +78,7 @@ async def list_seats(request: Request) -> Response:
     room = (await as_gm_or_admin(request)).room
     connected = room.connected()
     seats = [SeatStatus(**asdict(seat), connected=seat.id in connected) for seat in room.seats.values()]
-    return answer(SeatList(seats, room.record.join_code))
+    return answer(SeatList(sorted(seats, key=lambda seat: seat.name), room.record.join_code))
 
 
 async def edit_seat(request: Request) -> Response:
@@ -121,11 +121,11 @@ async def join(request: Request) -> Response:
 
 
 async def _seat(request: Request, table: LiveTable, new: NewSeat, if_free: bool = False) -> Seated:
-    seated = await asyncio.to_thread(
+    newcomer = await asyncio.to_thread(
         lobby(request).directory.add_seat, table.id, new.name, new.role, new.actors, if_free
     )
-    await lobby(request).changed(table.id)
-    return seated
+    await lobby(request).seated(table, newcomer)
+    return Seated(table.id, newcomer.seat.id, newcomer.token)
 
 
 async def _table_to_join(request: Request) -> LiveTable:

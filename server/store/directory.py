@@ -38,6 +38,14 @@ class Seated(Struct, frozen=True):
     token: str
 
 
+class Newcomer(Struct, frozen=True):
+    """A seat just added, with the revision of its table that added it."""
+
+    token: str
+    seat: Seat
+    revision: int
+
+
 def new_token() -> str:
     return secrets.token_hex(20)
 
@@ -83,27 +91,27 @@ class Directory:
     def seats(self, table: str) -> dict[str, Seat]:
         """By the hash of their tokens."""
         with self.database.read() as connection:
-            rows = connection.execute(select(seats).where(seats.c.table_id == table).order_by(seats.c.name))
+            rows = connection.execute(_SEATS, {"key": table})
             return {row.token_hash: Seat(row.id, row.name, row.role, tuple(row.actors)) for row in rows}
 
     def table_of_token(self, hashed: str) -> str | None:
         with self.database.read() as connection:
-            table: str | None = connection.scalar(
-                select(seats.c.table_id).where(seats.c.token_hash == hashed)
-            )
+            table: str | None = connection.scalar(_TABLE_OF_TOKEN, {"key": hashed})
         return table
 
     def add_seat(
         self, table: str, name: str, role: Role, actors: tuple[str, ...], if_free: bool = False
-    ) -> Seated:
+    ) -> Newcomer:
         """With `if_free`, only if no player has any of these actors yet, on whichever node they joined."""
         with self._revising(table) as connection:
-            if (connection.scalar(select(func.count()).where(seats.c.table_id == table)) or 0) >= MAX_SEATS:
+            revision, count = connection.execute(_REVISION_AND_SEATS, {"key": table}).one()
+            if count >= MAX_SEATS:
                 raise TooLarge(f"A table has at most {MAX_SEATS:,} seats. Revoke some first.")
-            played = select(seats.c.actors).where(seats.c.table_id == table, seats.c.role == "player")
-            if if_free and any(set(actors) & set(taken) for taken in connection.scalars(played).all()):
+            played = connection.scalars(_PLAYED, {"key": table}).all() if if_free and actors else ()
+            if any(set(actors) & set(taken) for taken in played):
                 raise Refused("That hero has just been taken. Pick another, or ask the GM.")
-            return insert_seat(connection, table, name, role, actors)
+            seated = insert_seat(connection, table, name, role, actors)
+            return Newcomer(seated.token, Seat(seated.seat, name, role, actors), revision)
 
     def update_seat(self, table: str, id: str, **fields: Any) -> None:
         self._change_seat(update(seats).values(fields), table, id)
@@ -119,9 +127,8 @@ class Directory:
     @contextmanager
     def _revising(self, table: str) -> Iterator[Connection]:
         """A change to a table's record or seats. Counting it locks the row, so such changes take turns."""
-        count = update(tables).where(tables.c.id == table).values(revision=tables.c.revision + 1)
         with self.database.write() as connection:
-            if not connection.execute(count).rowcount:
+            if not connection.execute(_COUNT_REVISION, {"key": table}).rowcount:
                 raise NotFound("There is no such table.")
             yield connection
 
@@ -140,6 +147,13 @@ _READY_TABLES = select(
 _TABLE_BY_ID = _READY_TABLES.where(tables.c.id == bindparam("key"))
 _TABLE_BY_CODE = _READY_TABLES.where(tables.c.join_code == bindparam("key"))
 _TABLES_AMONG = _READY_TABLES.where(tables.c.id.in_(bindparam("ids", expanding=True)))
+_COUNT_REVISION = update(tables).where(tables.c.id == bindparam("key")).values(revision=tables.c.revision + 1)
+_SEATS = select(seats).where(seats.c.table_id == bindparam("key"))
+_PLAYED = select(seats.c.actors).where(seats.c.table_id == bindparam("key"), seats.c.role == "player")
+_REVISION_AND_SEATS = select(
+    tables.c.revision, select(func.count()).where(seats.c.table_id == tables.c.id).scalar_subquery()
+).where(tables.c.id == bindparam("key"))
+_TABLE_OF_TOKEN = select(seats.c.table_id).where(seats.c.token_hash == bindparam("key"))
 
 
 def insert_table(connection: Connection, name: str, rules: str, ready: bool) -> str:
