@@ -44,9 +44,8 @@ def state_view(book: Rulebook, state: AnyState, players: bool) -> AnyStateView:
     return StateView(actors, prompts, book.scene_view(state, players))
 
 
-def for_gm(book: Rulebook, events: list[Event], before: AnyState, after: AnyState) -> Account:
-    cast, say = Cast(before, after), book.narrator.sentences
-    old, new = before.actors, after.actors
+def for_gm(book: Rulebook, events: list[Event], cast: Cast) -> Account:
+    old, new, say = cast.before, cast.after, book.narrator.sentences
     actors: dict[str, Any] = {}
     if old != new:  # which is quick, as the actors that a step leaves alone are the very same objects
         for id, actor in new.items():
@@ -55,12 +54,12 @@ def for_gm(book: Rulebook, events: list[Event], before: AnyState, after: AnyStat
         if old.keys() != new.keys():
             actors |= dict.fromkeys(id for id in old if id not in new)
     sentences = [say[type(event)](event, cast) for event in events]
-    return Account(events, sentences, _changes(book, actors, before, after, players=False))
+    return Account(events, sentences, _changes(book, actors, cast, players=False))
 
 
-def for_players(book: Rulebook, full: Account, before: AnyState, after: AnyState) -> Account:
+def for_players(book: Rulebook, full: Account, cast: Cast) -> Account:
     """The players' account, built from the parts of the GM's that they are allowed."""
-    cast, say, public = Cast(before, after), book.narrator.sentences, book.narrator.public
+    say, public = book.narrator.sentences, book.narrator.public
     events: list[Event] = []
     sentences: list[str] = []
     for event, sentence in zip(full.events, full.sentences, strict=True):
@@ -77,13 +76,13 @@ def for_players(book: Rulebook, full: Account, before: AnyState, after: AnyState
         if cast.is_open(id):
             actors[id] = view
             continue
-        old, new = _actor(book, before.actors.get(id), True), _actor(book, after.actors.get(id), True)
+        old, new = _actor(book, cast.before.get(id), True), _actor(book, cast.after.get(id), True)
         if old != new:
             actors[id] = new
             if sighting := _sighting(old, new):
                 events.append(sighting)
                 sentences.append(say[type(sighting)](sighting, cast))
-    return Account(events, sentences, _changes(book, actors, before, after, players=True))
+    return Account(events, sentences, _changes(book, actors, cast, players=True))
 
 
 def veil(state: AnyState, latest: Latest) -> AnyState:
@@ -126,9 +125,8 @@ def _prompt(book: Rulebook, state: AnyState, prompt: Prompt | None, players: boo
     return None
 
 
-def _changes(
-    book: Rulebook, actors: dict[str, Any], before: AnyState, after: AnyState, players: bool
-) -> AnyChanges:
+def _changes(book: Rulebook, actors: dict[str, Any], cast: Cast, players: bool) -> AnyChanges:
+    before, after = cast.states
     prompts = {}
     if before.prompts or after.prompts:
         for id, prompt in (before.prompts | after.prompts).items():

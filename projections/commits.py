@@ -9,6 +9,7 @@ from scarlog.domain.state import AnyState, Event, evolve
 from scarlog.domain.timeline import Rewound
 from scarlog.projections.audience import Account, Latest, for_gm, for_players, veil
 from scarlog.projections.frames import AnyCommitFrame, CommitFrame, Retold
+from scarlog.projections.narration import Cast
 from scarlog.projections.rulebook import Rulebook
 
 Frames = tuple[AnyCommitFrame, AnyCommitFrame | None]
@@ -21,8 +22,9 @@ _Difference = tuple[int, _Played, _Played]
 
 def tell_step(book: Rulebook, commit: AnyCommit, before: AnyState, after: AnyState) -> Frames:
     """A commit that needs no history to be understood: anything but a rewind or an amend."""
-    full = for_gm(book, commit.events, before, after)
-    shown = for_players(book, full, before, after)
+    cast = Cast(before, after)
+    full = for_gm(book, commit.events, cast)
+    shown = for_players(book, full, cast)
     return _frame(commit, full), _frame(commit, shown) if shown.events or shown.changes else None
 
 
@@ -40,17 +42,17 @@ class Chronicler:
         """For clients that hold the state before it, and must end up with the state after."""
         if not commit.base:
             return tell_step(self.book, commit, before, after)
-        full = self._jump(commit, before, after, players=False)
+        cast = Cast(before, after)
+        account = for_gm(self.book, commit.events[1:], cast)
+        full = self._jump(commit, account, players=False)
         assert full
-        return full, self._jump(commit, before, after, players=True)
+        return full, self._jump(commit, for_players(self.book, account, cast), players=True)
 
     def past(
         self, commit: AnyCommit, before: AnyState, after: AnyState, players: bool
     ) -> AnyCommitFrame | None:
         if commit.base:
-            if players:
-                before, after = veil(before, self.latest), veil(after, self.latest)
-            return self._jump(commit, before, after, players)
+            return self._jump(commit, self.account(commit.events[1:], before, after, players), players)
         account = self.account(commit.events, before, after, players)
         return _frame(commit, account) if account.events or account.changes or not players else None
 
@@ -62,17 +64,12 @@ class Chronicler:
 
     def account(self, events: list[Event], before: AnyState, after: AnyState, players: bool) -> Account:
         """An old step. Hiding an actor also takes it out of the players' past."""
-        full = for_gm(self.book, events, before, after)
+        full = for_gm(self.book, events, Cast(before, after))
         if not players:
             return full
-        return for_players(self.book, full, veil(before, self.latest), veil(after, self.latest))
+        return for_players(self.book, full, Cast(veil(before, self.latest), veil(after, self.latest)))
 
-    def _jump(
-        self, commit: AnyCommit, before: AnyState, after: AnyState, players: bool
-    ) -> AnyCommitFrame | None:
-        account = for_gm(self.book, commit.events[1:], before, after)
-        if players:
-            account = for_players(self.book, account, before, after)
+    def _jump(self, commit: AnyCommit, account: Account, players: bool) -> AnyCommitFrame | None:
         event = commit.events[0]
         steps: list[Retold[Event]] = []
         if isinstance(event, Rewound):

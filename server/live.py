@@ -4,7 +4,7 @@
 """
 
 import asyncio
-import secrets
+import os
 import time
 from collections import OrderedDict
 from collections.abc import Sequence
@@ -110,7 +110,7 @@ class LiveTable:
                 return self._answer_again(request, seq)
             _check_expected(Chronicler(book, history), seat, request.expect)
 
-        occasion = Occasion(seat, datetime.now(UTC), secrets.randbelow, room.played, room.record.player_dice)
+        occasion = Occasion(seat, datetime.now(UTC), _chance, room.played, room.record.player_dice)
         head = decide(book.game, before, request, occasion, history)
         commit = head.commit
         assert commit
@@ -127,11 +127,11 @@ class LiveTable:
     def adopt(self, told: Told, sender: object = None) -> None:
         commit = told.head.commit
         assert commit
+        self.room.push(told.messages, sender, told.reply)  # first, as people are waiting for it
         self.head, self._hash = told.head, told.hash
         self._seq_of[commit.by.seat, commit.id] = commit.seq
         if len(self._seq_of) > RETRY_WINDOW:
             self._seq_of.popitem(last=False)
-        self.room.push(told.messages, sender, told.reply)
         if commit.visibility:
             self.room.announce_places(told.head.state)
 
@@ -183,6 +183,11 @@ class LiveTable:
             id: self.book.actor_view(actors[id]) if id in actors else None for id in frame.changes.actors
         }
         return DryRun(request.id, self.head.seq, frame.events, frame.text, frame.changes, before, frame.steps)
+
+
+def _chance(sides: int) -> int:
+    """One draw, where `secrets.randbelow` may take several. With 128 bits, no face is measurably favoured."""
+    return int.from_bytes(os.urandom(16)) % sides
 
 
 def _check_expected(chronicler: Chronicler, seat: Seat, expected: int | None) -> None:
