@@ -16,7 +16,7 @@ from benchmarks import report
 from benchmarks.drivers import DRIVERS
 from benchmarks.measures import MEASURES, Measure
 from benchmarks.process import pin_generator
-from benchmarks.runs import Figures, interleave
+from benchmarks.runs import Figures, repeat
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
@@ -47,15 +47,13 @@ def main(
     results = {}
     for name in chosen_measures:
         measure = MEASURES[name]
-        trials = {
-            subject: partial(_run, measure, subject, short)
-            for subject in measure.subjects
-            if subject in chosen_servers or subject not in DRIVERS
-        }
-        if not trials:
+        subjects = [each for each in measure.subjects if each in chosen_servers or each not in DRIVERS]
+        if not subjects:
             typer.echo(f"Skipped {name}, which is only for {', '.join(measure.subjects)}.", err=True)
             continue
-        results[name] = interleave(trials, runs or (1 if short else measure.runs))
+        results[name] = repeat(
+            partial(_run, measure, subjects, short), runs or (1 if short else measure.runs)
+        )
         typer.echo(report.markdown(measure.title, results[name]))
         if json:
             # After each measure, so that a later failure does not lose it.
@@ -69,8 +67,8 @@ def _known(names: list[str], choices: Collection[str]) -> list[str]:
     return names
 
 
-def _run(measure: Measure, subject: str, short: bool) -> Figures:
-    return uvloop.run(measure.trial(subject, short))
+def _run(measure: Measure, subjects: list[str], short: bool) -> dict[str, Figures]:
+    return uvloop.run(measure.trial(subjects, short))
 
 
 if __name__ == "__main__":

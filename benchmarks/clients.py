@@ -5,7 +5,6 @@ import subprocess
 import sys
 import time
 from contextlib import AsyncExitStack
-from functools import partial
 from itertools import cycle
 from pathlib import Path
 from typing import Annotated
@@ -14,9 +13,10 @@ import typer
 
 from benchmarks import report, workload
 from benchmarks.drivers.scarlog import ADMIN_TOKEN, ScarlogDriver
-from benchmarks.process import HOST, free_port, pin_generator, pinned_server, scratch_folder
-from benchmarks.runs import Figures, interleave
+from benchmarks.process import HOST, pin_generator, pinned_server, scratch_folder
+from benchmarks.runs import Figures, repeat
 from scarlog.client import Api, Table, connect
+from tests.support.server import free_port
 
 SCARLOG = str(Path(sys.executable).with_name("scarlog"))
 
@@ -26,13 +26,11 @@ def main(
     seconds: Annotated[float, typer.Option(min=0.1, help="Of play, in each run.")] = 3,
 ) -> None:
     pin_generator()
-    loads = {
-        name: partial(_commands, tables, seconds) for name, tables in (("1 table", 1), ("50 tables", 50))
-    }
+    loads = repeat(lambda: {"1 table": _commands(1, seconds), "50 tables": _commands(50, seconds)}, runs)
     title = "The Python client, on asyncio's own loop: one GM to a table, each awaiting its reply"
-    typer.echo(report.markdown(title, interleave(loads, runs)))
-    commands = {f"`scarlog {argument}`": partial(_duration, argument) for argument in ("--help", "demo")}
-    typer.echo(report.markdown("The command line, from start to exit", interleave(commands, runs)))
+    typer.echo(report.markdown(title, loads))
+    commands = repeat(lambda: {f"`scarlog {each}`": _duration(each) for each in ("--help", "demo")}, runs)
+    typer.echo(report.markdown("The command line, from start to exit", commands))
 
 
 def _commands(tables: int, seconds: float) -> Figures:

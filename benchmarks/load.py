@@ -3,14 +3,19 @@
 import asyncio
 import gc
 import time
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractAsyncContextManager, AsyncExitStack
+from dataclasses import dataclass, field
 from itertools import cycle
 
 from benchmarks import workload
 from benchmarks.drivers.base import Driver
 from benchmarks.process import BenchmarkError
 from benchmarks.wire import REPLY_SECONDS, Socket
+
+BURSTS = 10
+
+Running = AbstractAsyncContextManager[Driver]
 
 
 class Table:
@@ -102,36 +107,49 @@ class Table:
         socket.hand_over(on_message, self._fail)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Sample:
-    """One timed stretch of play. Every time is in seconds, and there is one latency per accepted command."""
+    """Timed play. Every time is in seconds, and there is one latency per accepted command."""
 
-    latencies: list[float]
-    elapsed: float
-    server_cpu: float
-    generator_cpu: float
-
-
-async def seat_tables(driver: Driver, count: int) -> list[Table]:
-    return [await Table.seated(driver, seed) for seed in range(count)]
+    latencies: list[float] = field(default_factory=list)
+    elapsed: float = 0
+    server_cpu: float = 0
+    generator_cpu: float = 0
 
 
-async def sample(tables: Sequence[Table], server_cpu: Callable[[], float], seconds: float) -> Sample:
-    """Play for `seconds`, after an untimed half as long that lets caches fill and Node's compiler settle."""
-    # A collection in the generator would be charged to the server as latency.
-    gc.disable()
-    try:
-        await _play(tables, seconds / 2)
-        started, server, generator = time.perf_counter(), server_cpu(), time.process_time()
-        latencies = await _play(tables, seconds)
-        return Sample(
-            latencies, time.perf_counter() - started, server_cpu() - server, time.process_time() - generator
-        )
-    finally:
-        gc.enable()
+async def seat_tables(driver: Driver, count: int, spectators: int = 0) -> list[Table]:
+    tables = [await Table.seated(driver, seed) for seed in range(count)]
+    for table in tables:
+        await table.add_spectators(spectators)
+    return tables
 
 
-async def _play(tables: Sequence[Table], seconds: float) -> list[float]:
+async def side_by_side(
+    servers: Mapping[str, Running], seconds: float, tables: int, spectators: int = 0
+) -> dict[str, Sample]:
+    """Each server plays for `seconds`, in short bursts and in turn, as a machine's pace swings fast."""
+    async with AsyncExitStack() as stack:
+        drivers = {name: await stack.enter_async_context(server) for name, server in servers.items()}
+        seated = {name: await seat_tables(driver, tables, spectators) for name, driver in drivers.items()}
+        # A collection in the generator would be charged to the server as latency.
+        gc.disable()
+        stack.callback(gc.enable)
+        for name in drivers:
+            await play(seated[name], seconds / 2)  # caches fill, and Node's compiler settles
+        samples = {name: Sample() for name in drivers}
+        for _ in range(BURSTS):
+            for name, sample in samples.items():
+                await asyncio.sleep(0.05)  # the last server may still be collecting its garbage
+                server_cpu = drivers[name].cpu_seconds
+                server, generator, started = server_cpu(), time.process_time(), time.perf_counter()
+                sample.latencies += await play(seated[name], seconds / BURSTS)
+                sample.elapsed += time.perf_counter() - started
+                sample.generator_cpu += time.process_time() - generator
+                sample.server_cpu += server_cpu() - server
+        return samples
+
+
+async def play(tables: Sequence[Table], seconds: float) -> list[float]:
     until = time.perf_counter() + seconds
     by_table = await asyncio.gather(*(table.play(until) for table in tables))
     return [latency for latencies in by_table for latency in latencies]

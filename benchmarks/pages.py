@@ -13,10 +13,11 @@ from playwright.sync_api import Browser, sync_playwright
 
 from benchmarks import campaign
 from benchmarks.drivers.scarlog import ScarlogDriver
-from benchmarks.process import HOST, free_port, pin_generator, pinned_server, scratch_folder
+from benchmarks.process import HOST, pin_generator, pinned_server, scratch_folder
 from scarlog.server.store.database import Database
 from scarlog.server.store.directory import Directory
 from tests.browser.device import launch
+from tests.support.server import free_port
 
 COMMITS = (10, 500, 10_000)  # 10 fit in one page of the timeline; both others need a page for each scrub
 RUNS = 9

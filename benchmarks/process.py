@@ -47,11 +47,6 @@ def scratch_folder() -> Iterator[Path]:
         yield Path(folder)
 
 
-def free_port() -> int:
-    with socket.create_server((HOST, 0)) as probe:
-        return int(probe.getsockname()[1])
-
-
 @contextmanager
 def pinned_server(argv: Sequence[str], env: Mapping[str, str], port: int) -> Iterator[ServerProcess]:
     """Run `argv` until the block ends, entering once `port` accepts. A failure carries its output."""

@@ -10,9 +10,10 @@ from typing import Any, ClassVar, Self
 from msgspec.json import decode, encode
 
 from benchmarks import workload
-from benchmarks.process import HOST, BenchmarkError, ServerProcess, free_port, pinned_server, scratch_folder
+from benchmarks.process import HOST, BenchmarkError, ServerProcess, pinned_server, scratch_folder
 from benchmarks.wire import REPLY_SECONDS, Socket
 from benchmarks.workload import Step
+from tests.support.server import free_port
 
 
 class Driver(ABC):

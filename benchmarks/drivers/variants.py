@@ -24,11 +24,14 @@ class NoDiceDriver(ScarlogDriver):
         return workload.no_dice_script(seed)
 
 
-class HttpDriver(ScarlogDriver):
-    """Commands are posted, and commits still arrive by socket. A refusal shows as one that never does."""
+class PatientDriver(ScarlogDriver):
+    """Its idle HTTP connections stay open while other tables or servers are being set up."""
 
-    # Or the first tables' idle connections would be closed while the last are being set up.
     env: ClassVar = ScarlogDriver.env | {"SCARLOG_HELLO_SECONDS": "600"}
+
+
+class HttpDriver(PatientDriver):
+    """Commands are posted, and commits still arrive by socket. A refusal shows as one that never does."""
 
     def __init__(self, process: ServerProcess, port: int) -> None:
         super().__init__(process, port)

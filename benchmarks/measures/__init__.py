@@ -1,18 +1,17 @@
 """Every measure, by its name on the command line. To add one, write its trial and list it here."""
 
-from collections.abc import Callable, Collection, Coroutine
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from benchmarks.drivers import DRIVERS
 from benchmarks.measures import history, latency, memory, replay, throughput
-from benchmarks.runs import Figures
+from benchmarks.runs import Trial
 
 
 @dataclass(frozen=True)
 class Measure:
     title: str
-    # Takes a subject, which is a server's name or the size of an input, and whether to cut the run short.
-    trial: Callable[[str, bool], Coroutine[None, None, Figures]]
+    trial: Trial
     subjects: Collection[str] = tuple(DRIVERS)
     runs: int = 3
 
@@ -21,8 +20,7 @@ MEASURES = {
     "throughput": Measure(f"{throughput.TABLES} tables of 6 clients", throughput.trial, runs=5),
     "latency": Measure("One table, command to last client", latency.one_table, runs=5),
     "spectators": Measure(f"One table with {latency.SPECTATORS:,} spectators, to the last", latency.crowd),
-    # Slow to set up, and other work on the machine does not disturb it.
-    "memory": Measure("Memory per idle connection", memory.trial, runs=1),
+    "memory": Measure("Memory per idle connection", memory.trial),
     "replay": Measure("Replay of one table's log, with no snapshot", replay.trial, subjects=replay.REPLAYS),
     "history": Measure("A short campaign and a long one", history.trial, subjects=history.SIZES),
     "wide": Measure("Other ways of playing", throughput.wide, subjects=throughput.WIDE, runs=1),

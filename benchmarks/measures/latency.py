@@ -1,27 +1,30 @@
 """Time from sending a command until the last client has it, at one table on an otherwise idle server."""
 
+from collections.abc import Sequence
 from statistics import quantiles
 
 from benchmarks.drivers import DRIVERS
-from benchmarks.load import Table, sample
+from benchmarks.load import Sample, side_by_side
 from benchmarks.runs import Figures
 
 SPECTATORS = 1000
 
 
-async def one_table(server: str, short: bool) -> Figures:
-    return await _trial(server, 0, short)
+async def one_table(servers: Sequence[str], short: bool) -> dict[str, Figures]:
+    return await _trial(servers, 0, short)
 
 
-async def crowd(server: str, short: bool) -> Figures:
-    return await _trial(server, SPECTATORS, short)
+async def crowd(servers: Sequence[str], short: bool) -> dict[str, Figures]:
+    return await _trial(servers, SPECTATORS, short)
 
 
-async def _trial(server: str, spectators: int, short: bool) -> Figures:
-    async with DRIVERS[server].running() as driver:
-        table = await Table.seated(driver, seed=0)
-        await table.add_spectators(spectators)
-        played = await sample([table], driver.process.cpu_seconds, seconds=0.5 if short else 1.5)
+async def _trial(servers: Sequence[str], spectators: int, short: bool) -> dict[str, Figures]:
+    running = {server: DRIVERS[server].running() for server in servers}
+    samples = await side_by_side(running, 0.5 if short else 2, tables=1, spectators=spectators)
+    return {name: _figures(played) for name, played in samples.items()}
+
+
+def _figures(played: Sample) -> Figures:
     percentiles = quantiles(played.latencies, n=100, method="inclusive")
     return {
         "p50 ms": 1e3 * percentiles[49],

@@ -6,9 +6,9 @@ from itertools import islice
 
 from benchmarks import campaign
 from benchmarks.drivers import DRIVERS
-from benchmarks.load import sample, seat_tables
+from benchmarks.load import play, seat_tables
 from benchmarks.process import scratch_folder
-from benchmarks.runs import Figures
+from benchmarks.runs import Figures, one_by_one
 from scarlog.server.store.database import Database
 
 CONNECTIONS = 5000
@@ -16,6 +16,7 @@ TABLES = 100
 STORED = {"100 tables stored": 100, "10,000 tables stored": 10_000}
 
 
+@one_by_one
 async def trial(server: str, short: bool) -> Figures:
     """The growth as spectators join tables that are already open."""
     connections = CONNECTIONS // 5 if short else CONNECTIONS
@@ -36,6 +37,7 @@ async def trial(server: str, short: bool) -> Figures:
     }
 
 
+@one_by_one
 async def stored(subject: str, short: bool) -> Figures:
     with scratch_folder() as folder:
         with closing(Database(str(folder / "scarlog.db"))) as database:
@@ -44,5 +46,5 @@ async def stored(subject: str, short: bool) -> Figures:
             for _ in range((STORED[subject] - TABLES) // (10 if short else 1)):
                 campaign.store(database, evening, snapshots=True)
         async with DRIVERS["scarlog"].running(folder) as driver:
-            await sample(await seat_tables(driver, TABLES), driver.process.cpu_seconds, seconds=2)
+            await play(await seat_tables(driver, TABLES), seconds=3)
             return {"RSS MiB": driver.process.rss_bytes() / 2**20}

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from benchmarks import campaign, workload
 from benchmarks.process import BenchmarkError, scratch_folder
-from benchmarks.runs import Figures
+from benchmarks.runs import Figures, one_by_one
 from scarlog.domain.dino_pirates import GAME
 from scarlog.domain.history import History
 from scarlog.server.store.database import Database
@@ -71,6 +71,7 @@ def _timed(replay: Callable[[], object], expected: object, events: int, commands
 REPLAYS: dict[str, Callable[[Path, int], Figures]] = {"scarlog": _scarlog, "eventsourcing": _eventsourcing}
 
 
+@one_by_one
 async def trial(server: str, short: bool) -> Figures:
     with scratch_folder() as folder:
         return REPLAYS[server](folder / "log.db", EVENTS // 10 if short else EVENTS)

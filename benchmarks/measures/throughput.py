@@ -1,18 +1,14 @@
 """Accepted commands per second, with every table as busy as it can be."""
 
-from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from benchmarks.drivers import DRIVERS
-from benchmarks.drivers.base import Driver
 from benchmarks.drivers.variants import HttpDriver, NoDiceDriver, on_postgres
-from benchmarks.load import sample, seat_tables
-from benchmarks.runs import Figures
+from benchmarks.load import Running, Sample, side_by_side
+from benchmarks.runs import Figures, one_by_one
 
 TABLES = 100
-
-Running = AbstractAsyncContextManager[Driver]
 
 _WAYS: dict[str, Callable[[], Running]] = {
     "Dino-Pirates": DRIVERS["scarlog"].running,
@@ -24,19 +20,22 @@ _WAYS: dict[str, Callable[[], Running]] = {
 WIDE = {f"{way}, {tables} tables": (start, tables) for way, start in _WAYS.items() for tables in (10, 100)}
 
 
-async def trial(server: str, short: bool) -> Figures:
-    return await _busy(DRIVERS[server].running(), TABLES, short)
+async def trial(servers: Sequence[str], short: bool) -> dict[str, Figures]:
+    return await _busy({server: DRIVERS[server].running() for server in servers}, TABLES, short)
 
 
+@one_by_one
 async def wide(subject: str, short: bool) -> Figures:
     start, tables = WIDE[subject]
-    return await _busy(start(), tables, short)
+    return (await _busy({subject: start()}, tables, short))[subject]
 
 
-async def _busy(server: Running, count: int, short: bool) -> Figures:
-    async with server as driver:
-        tables = await seat_tables(driver, count)
-        played = await sample(tables, driver.cpu_seconds, seconds=1.5 if short else 3)
+async def _busy(servers: dict[str, Running], tables: int, short: bool) -> dict[str, Figures]:
+    samples = await side_by_side(servers, 1.5 if short else 3, tables)
+    return {name: _figures(played) for name, played in samples.items()}
+
+
+def _figures(played: Sample) -> Figures:
     commands = len(played.latencies)
     # The generator is not the bottleneck as long as its share of a core stays well under 100%.
     return {

@@ -229,7 +229,7 @@ class WebSocket(asyncio.Protocol):
 
 
 def _is_all_of(frame: Event, data: bytes) -> bool:
-    """Whether the data is one whole message, to the byte. Anything left in a parser would go to its next user."""
+    """Whether the data is one whole message, to the byte. Any more would go to the parser's next user."""
     if not (isinstance(frame, Frame) and frame.fin):
         return False
     size = len(frame.data)
