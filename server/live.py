@@ -28,7 +28,7 @@ from scarlog.server.room import Room, Subscriber
 from scarlog.server.store.directory import Directory
 from scarlog.server.store.group_commit import GroupCommit
 from scarlog.server.store.log import Row, TableLog, row_for
-from scarlog.server.store.news import Newsroom
+from scarlog.server.store.news import COMMITS_AT_ONCE, Newsroom
 from scarlog.server.turn import Turn
 from scarlog.server.wire import Messages, messages, websocket_message
 
@@ -135,6 +135,14 @@ class LiveTable:
         if commit.visibility:
             self.room.announce_places(told.head.state)
 
+    async def is_behind(self) -> bool:
+        """Whether another node has changed the table. This needs no turn."""
+        try:
+            news = await self._newsroom.since(self.id, self.head.seq, self.room.record.revision)
+        except NotFound:
+            return True
+        return bool(news.seating or news.commits)
+
     async def refresh(self) -> None:
         """Wait for the turn, and catch up."""
         async with self.turn:
@@ -149,12 +157,12 @@ class LiveTable:
             except NotFound:  # the table has been deleted
                 room.reseat(room.record, {}, self.head.state)
                 raise
-            if news.seats is not None and news.record.revision > room.record.revision:
-                room.reseat(news.record, news.seats, self.head.state)
+            if news.seating and news.seating[0].revision > room.record.revision:  # it may have admitted more
+                room.reseat(*news.seating, self.head.state)
             await self._take_up(news.commits)
-            if self.head.seq >= news.record.seq:
+            if len(news.commits) < COMMITS_AT_ONCE:
                 self.in_doubt = False
-                return (self.head.seq, news.record.revision) != began
+                return (self.head.seq, room.record.revision) != began
 
     async def _take_up(self, commits: Sequence[tuple[bytes, str]]) -> None:
         for body, hash in commits:

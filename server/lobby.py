@@ -45,7 +45,7 @@ class Lobby:
             if id not in self._loading:
                 self._loading[id] = asyncio.create_task(self._load(id))
             table = await asyncio.shield(self._loading[id])
-        if table.in_doubt or await self._behind([table]):
+        if table.in_doubt or (table.shared and await table.is_behind()):
             await table.refresh()
         table.used_at = time.monotonic()
         self._warm[id] = table

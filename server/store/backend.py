@@ -8,6 +8,9 @@ from sqlalchemy import Connection, Engine
 OnHint = Callable[[dict[str, bool] | None], None]
 """Given the tables to look at, each with whether a node is waiting for its turn there; or None, for all."""
 
+PREPARED = {"prepared": True}
+"""Execution options for a statement that runs with every command, so that PostgreSQL plans it only once."""
+
 
 class Backend(Protocol):
     name: str

@@ -12,15 +12,17 @@ from contextlib import suppress
 from typing import Any
 
 import psycopg
-from sqlalchemy import Engine, func, select
+from sqlalchemy import Engine
 from sqlalchemy.exc import SQLAlchemyError
 
-from scarlog.server.store.backend import OnHint
+from scarlog.server.store.backend import PREPARED, OnHint
 
 CHANNEL = "scarlog"
 TABLES_PER_HINT = 500  # a payload must be under 8,000 bytes, and an id takes 14 at most
 WAITING = "!"  # after a table's id
 RETRY_SECONDS = 0.5
+
+_NOTIFY = f"SELECT pg_notify('{CHANNEL}', %s)"
 
 
 class Hints:
@@ -54,7 +56,7 @@ class Hints:
                     return
                 batch = [id + WAITING * self._unsent.pop(id) for id in list(self._unsent)[:TABLES_PER_HINT]]
             with suppress(SQLAlchemyError), self._engine.connect() as connection:
-                connection.execute(select(func.pg_notify(CHANNEL, " ".join([self._node, *batch]))))
+                connection.exec_driver_sql(_NOTIFY, (" ".join([self._node, *batch]),), PREPARED)
 
     def _keep_listening(self, on_hint: OnHint) -> None:
         while not self._stopped.is_set():

@@ -1,7 +1,7 @@
-"""What the store has that memory lacks. Every table that is waiting to hear shares the same two queries."""
+"""What the store has that memory lacks. Every table that is waiting to hear shares one query."""
 
 import asyncio
-from collections.abc import Sequence
+from contextlib import suppress
 
 from msgspec import Struct
 
@@ -15,9 +15,8 @@ COMMITS_AT_ONCE = 200  # for each table
 
 
 class News(Struct):
-    record: TableRecord
-    seats: dict[str, Seat] | None  # if they may have changed
-    commits: Sequence[tuple[bytes, str]]  # the next bodies, each with its hash
+    seating: tuple[TableRecord, dict[str, Seat]] | None  # if the record or the seats have changed
+    commits: list[tuple[bytes, str]]  # the next bodies, each with its hash
 
 
 class _Question(Struct):
@@ -34,7 +33,7 @@ class Newsroom:
         self._reading: asyncio.Task[None] | None = None
 
     def since(self, table: str, seq: int, revision: int) -> asyncio.Future[News]:
-        """Answered by a read that begins after this call. A table may ask once at a time."""
+        """Answered by a read that begins after this call. It fails with `NotFound` if the table is gone."""
         question = _Question(table, seq, revision, asyncio.get_running_loop().create_future())
         self._questions.append(question)
         if not self._reading:
@@ -43,36 +42,40 @@ class Newsroom:
 
     async def _answer_all(self) -> None:
         while self._questions:
-            asked, self._questions = [each for each in self._questions if not each.answer.cancelled()], []
-            failure: Exception | None = None
+            asked, self._questions = self._questions, []
+            answers: list[News | Exception]
             try:
-                found = await asyncio.to_thread(self._read, asked)
+                answers = await asyncio.to_thread(self._read, asked)
             except Exception as error:
-                found, failure = {}, error
-            for question in asked:
-                if question.answer.cancelled():
-                    continue
-                if question.table in found:
-                    question.answer.set_result(found[question.table])
-                else:
-                    question.answer.set_exception(failure or NotFound("There is no such table."))
+                answers = [error] * len(asked)
+            for question, answer in zip(asked, answers, strict=True):
+                with suppress(asyncio.InvalidStateError):  # whoever asked was cancelled
+                    if isinstance(answer, News):
+                        question.answer.set_result(answer)
+                    else:
+                        question.answer.set_exception(answer)
         self._reading = None
 
-    def _read(self, asked: list[_Question]) -> dict[str, News]:
-        # Records first, so that no commit is newer than the seats: a revoked seat must not hear it.
-        records = self._directory.tables_among([question.table for question in asked])
-        found, missed = {}, {}
-        for question in asked:
-            if record := records.get(question.table):
-                seats = self._directory.seats(record.id) if record.revision != question.revision else None
-                found[record.id] = News(record, seats, ())
-                if record.seq > question.seq:
-                    missed[record.id] = question.seq, min(record.seq, question.seq + COMMITS_AT_ONCE)
-        database = self._directory.database
-        if missed and database.shared:
-            rows = shared_log.rows(database, missed)
-        else:  # with one node, only after a failed append
-            rows = {table: TableLog(database, table).rows(*span) for table, span in missed.items()}
-        for table, commits in rows.items():
-            found[table].commits = commits
-        return found
+    def _read(self, asked: list[_Question]) -> list[News | Exception]:
+        database, seen = self._directory.database, [(question.table, question.seq) for question in asked]
+        if database.shared:
+            tails = shared_log.tails(database, seen, COMMITS_AT_ONCE)
+        else:
+            tails = [self._tail(*each) for each in seen]
+        return [self._news(question, *tail) for question, tail in zip(asked, tails, strict=True)]
+
+    def _tail(self, table: str, seq: int) -> shared_log.Tail:
+        commits = TableLog(self._directory.database, table).rows(seq, seq + COMMITS_AT_ONCE)
+        record = self._directory.tables_among([table]).get(table)
+        return record.revision if record else None, list(commits)
+
+    def _news(
+        self, asked: _Question, revision: int | None, commits: list[tuple[bytes, str]]
+    ) -> News | NotFound:
+        if revision == asked.revision:
+            return News(None, commits)
+        # Seats are read after commits, so that a revoked seat hears nothing that was played later.
+        try:
+            return News((self._directory.table(asked.table), self._directory.seats(asked.table)), commits)
+        except NotFound as gone:
+            return gone

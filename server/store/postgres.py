@@ -46,8 +46,7 @@ class Postgres:
         options = CONNECTION_DEFAULTS | given | {"client_encoding": "utf8"}
         self.reader = create_engine(
             "postgresql+psycopg://",
-            # A prepared statement keeps its plan, and one made while the log was short reads all of it.
-            connect_args=options | {"prepare_threshold": None},
+            connect_args=options,
             isolation_level="AUTOCOMMIT",
             pool_size=POOL_SIZE,
             max_overflow=0,
@@ -56,6 +55,7 @@ class Postgres:
         # One pool for both, so that the first call to meet a dead connection renews them all.
         self.writer: Engine = self.reader.execution_options(isolation_level="READ COMMITTED")
         event.listen(self.reader, "connect", _safeguard)
+        event.listen(self.reader, "do_execute", _execute)
         self._hints = Hints(self.reader, options)
 
     def claim(self) -> None:
@@ -104,4 +104,13 @@ def _safeguard(connection: psycopg.Connection[Any], record: object) -> None:
         connection.execute(_SET_IF_OFF, {"name": name, "value": value})
     # At a stricter level, a lost race would fail its whole batch.
     connection.execute("SET default_transaction_isolation = 'read committed'")
+    # A prepared statement keeps its plan, and one made while the log was short would read all of it.
+    connection.execute("SET enable_seqscan = off")
+    connection.execute("SET jit = off")  # which the cost of a forbidden scan would set off
     connection.commit()
+
+
+def _execute(cursor: psycopg.Cursor[Any], statement: Any, values: Any, context: Any) -> bool:
+    """psycopg would prepare whatever is run often, but only some statements are written to keep a plan."""
+    cursor.execute(statement, values, prepare="prepared" in context.execution_options)
+    return True

@@ -3,87 +3,87 @@
 The whole batch is one statement that commits by itself. It takes one round trip, a table that loses its
 race costs the others nothing, and a node that is paused holds no key for them to wait on. A transaction
 would not do: psycopg sends many rows as a pipeline, and no timeout of PostgreSQL 15 ends half a pipeline.
+
+A batch goes as one JSON value, which msgspec encodes far faster than psycopg does arrays. The statements are
+prepared and keep their plans, so each reaches a row by a subquery on its key, and never by a join.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from typing import Any
 
+import msgspec
 import structlog
-from sqlalchemy import text
 
 from scarlog.domain.errors import Unavailable
+from scarlog.server.store.backend import PREPARED
 from scarlog.server.store.database import Database
 from scarlog.server.store.log import Row
 
 logger = structlog.get_logger()
 
-_APPEND = text("""
+_APPEND = """
     WITH offered AS (
-        SELECT new.*, new.seq = 1 OR new.previous_hash IS NOT DISTINCT FROM (
-            SELECT hash FROM commits WHERE table_id = new.table_id AND seq = new.seq - 1
-        ) AS follows
-        FROM unnest(
-            CAST(:tables AS text[]), CAST(:seqs AS bigint[]), CAST(:bodies AS bytea[]),
-            CAST(:hashes AS text[]), CAST(:previous_hashes AS text[]), CAST(:landmarks AS text[]),
-            CAST(:snapshots AS bytea[])
-        ) AS new (table_id, seq, body, hash, previous_hash, landmarks, snapshot)
-        JOIN tables ON tables.id = new.table_id AND tables.ready
+        SELECT "table" AS table_id, seq, body, hash, landmarks, snapshot,
+            seq = 1 OR previous_hash IS NOT DISTINCT FROM (
+                SELECT hash FROM commits WHERE table_id = new.table AND seq = new.seq - 1
+            ) AS follows
+        FROM json_to_recordset(CAST(%s AS json)) AS new (
+            "table" text, seq bigint, body text, hash text, previous_hash text,
+            landmarks text[], snapshot text
+        )
+        WHERE (SELECT ready FROM tables WHERE id = new.table)
     ), won AS (
         INSERT INTO commits (table_id, seq, body, hash)
-        SELECT table_id, seq, body, hash FROM offered WHERE follows
+        SELECT table_id, seq, decode(body, 'base64'), hash FROM offered WHERE follows
         ORDER BY table_id  -- two nodes that took their keys in different orders could deadlock
-        ON CONFLICT DO NOTHING RETURNING table_id, hash
+        ON CONFLICT DO NOTHING RETURNING table_id
     ), stored AS (
-        SELECT * FROM offered JOIN won USING (table_id, hash)
+        SELECT * FROM offered WHERE table_id IN (SELECT table_id FROM won)
     ), marked AS (
-        INSERT INTO landmarks (table_id, seq, kind)
-        SELECT table_id, seq, unnest(string_to_array(landmarks, ' ')) FROM stored
+        INSERT INTO landmarks (table_id, seq, kind) SELECT table_id, seq, unnest(landmarks) FROM stored
     ), cached AS (
         INSERT INTO snapshots (table_id, seq, state)
-        SELECT table_id, seq, snapshot FROM stored WHERE snapshot IS NOT NULL
+        SELECT table_id, seq, decode(snapshot, 'base64') FROM stored WHERE snapshot IS NOT NULL
     )
-    SELECT table_id, follows, won.table_id IS NOT NULL AS won FROM offered LEFT JOIN won USING (table_id)
-""")
-# The inner order keeps the planner from trading the index for a scan of the whole log.
-_ROWS = text("""
-    SELECT missed.table_id, body, hash
-    FROM unnest(CAST(:tables AS text[]), CAST(:afters AS bigint[]), CAST(:uptos AS bigint[]))
-        AS missed (table_id, after, upto),
-    LATERAL (
-        SELECT seq, body, hash FROM commits WHERE table_id = missed.table_id AND seq > after AND seq <= upto
-        ORDER BY seq
-    ) AS found
-    ORDER BY seq
-""")
+    SELECT table_id, follows, table_id IN (SELECT table_id FROM won) FROM offered
+"""
+_SINCE = """
+    SELECT place, (SELECT revision FROM tables WHERE id = asked ->> 0 AND ready), body, hash
+    FROM json_array_elements(CAST(%s AS json)) WITH ORDINALITY AS batch (asked, place)
+    LEFT JOIN LATERAL (
+        SELECT seq, body, hash FROM commits WHERE table_id = asked ->> 0 AND seq > CAST(asked ->> 1 AS bigint)
+        ORDER BY seq LIMIT CAST(asked ->> 2 AS bigint)
+    ) AS missed ON true
+    ORDER BY place, seq
+"""
+
+Tail = tuple[int | None, list[tuple[bytes, str]]]
+"""A table's revision, or None if it is gone, and the next bodies, each with its hash."""
 
 
 def append(database: Database, rows: list[Row]) -> set[str]:
     """Store one commit each for several tables, with one sync. Returns the tables that lost a race."""
-    columns = {
-        "tables": [row.table for row in rows],
-        "seqs": [row.seq for row in rows],
-        "bodies": [row.body for row in rows],
-        "hashes": [row.hash for row in rows],
-        "previous_hashes": [row.previous_hash for row in rows],
-        "landmarks": [" ".join(row.landmarks) for row in rows],
-        "snapshots": [row.snapshot for row in rows],
-    }
-    with database.write_at_once() as connection:
-        outcomes = connection.execute(_APPEND, columns).all()
-    winners = {outcome.table_id for outcome in outcomes if outcome.won}
+    outcomes = _run(database, _APPEND, rows)
+    winners = {table for table, _, won in outcomes if won}
     database.backend.hint(winners)
-    if strays := [outcome.table_id for outcome in outcomes if not outcome.follows]:
+    if strays := [table for table, follows, _ in outcomes if not follows]:
         # As after a backup is restored under a running node. Going on would leave a hole in the log.
         logger.error("the database has lost commits that this node has seen: restart it", tables=strays)
         raise Unavailable("The database has been set back to an earlier time. The server must be restarted.")
     return {row.table for row in rows} - winners
 
 
-def rows(database: Database, spans: dict[str, tuple[int, int]]) -> Mapping[str, Sequence[tuple[bytes, str]]]:
-    """As `TableLog.rows`, for several tables in one query."""
-    afters, uptos = zip(*spans.values(), strict=True)
-    found: dict[str, list[tuple[bytes, str]]] = {table: [] for table in spans}
-    with database.read() as connection:
-        wanted = {"tables": list(spans), "afters": list(afters), "uptos": list(uptos)}
-        for table, body, hash in connection.execute(_ROWS, wanted).all():
-            found[table].append((body, hash))
-    return found
+def tails(database: Database, seen: list[tuple[str, int]], most: int) -> list[Tail]:
+    """What follows each table's seq, all as of one moment."""
+    found: dict[int, Tail] = {}
+    for place, revision, body, hash in _run(database, _SINCE, [(*each, most) for each in seen]):
+        _, commits = found.setdefault(place, (revision, []))
+        if hash:
+            commits.append((body, hash))
+    return list(found.values())
+
+
+def _run(database: Database, statement: str, batch: object) -> Sequence[Any]:
+    with database.write_at_once() as connection:
+        sent = msgspec.json.encode(batch).decode()
+        return connection.exec_driver_sql(statement, (sent,), PREPARED).all()
