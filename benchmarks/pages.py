@@ -1,6 +1,7 @@
 """How fast the pages open and scrub, with a short log and a long one: `python -m benchmarks.pages`.
 
-Each figure is a median, in milliseconds, by the page's own clock. Each opening has an empty browser cache.
+Each figure is a median, in milliseconds, by the page's own clock. A visit begins with an empty browser cache,
+and then loads the page again.
 """
 
 from collections import defaultdict
@@ -22,6 +23,7 @@ from tests.support.server import free_port
 COMMITS = (10, 500, 10_000)  # 10 fit in one page of the timeline; both others need a page for each scrub
 RUNS = 9
 SCRUBS = 5  # in each run
+WIFI = {"latency": 40, "downloadThroughput": 2_500_000, "uploadThroughput": 2_500_000, "offline": False}
 
 _WATCH = """
 window.when = (shown) => new Promise((resolve) => {
@@ -47,16 +49,22 @@ _SCRUB = """async (seq) => {
 }"""
 
 
-def _visit(browser: Browser, link: str, scrub_to: list[int]) -> dict[str, list[float]]:
+def _visit(browser: Browser, link: str, scrub_to: list[int], wifi: bool) -> dict[str, list[float]]:
     with browser.new_context() as context:
         page = context.new_page()
         page.add_init_script(_WATCH)
+        if wifi:
+            tools = context.new_cdp_session(page)
+            tools.send("Network.enable")
+            tools.send("Network.emulateNetworkConditions", WIFI)
         page.goto(link)
-        return {
+        times = {
             "first paint": [page.evaluate("painted")],
             "cards and log shown": [page.evaluate("opened")],
             "scrub": [page.evaluate(_SCRUB, seq) for seq in scrub_to],
         }
+        page.reload()
+        return times | {"first paint on coming back": [page.evaluate("painted")]}
 
 
 def main() -> None:
@@ -71,6 +79,7 @@ def main() -> None:
                 table = campaign.store(database, islice(campaign.play(seed=0), commits), snapshots=True)
                 tokens["GM", commits] = Directory(database).add_seat(table, "GM", "gm", ()).token
                 tokens["player", commits] = Directory(database).add_seat(table, "Player", "player", ()).token
+                tokens["player on Wi-Fi", commits] = tokens["player", commits]
 
         with (
             pinned_server(ScarlogDriver.argv(port, folder), ScarlogDriver.env, port),
@@ -80,7 +89,8 @@ def main() -> None:
             for _ in range(RUNS):
                 for (who, commits), token in tokens.items():
                     steps = random.sample(range(1, commits), SCRUBS) if who == "GM" else []
-                    for name, times in _visit(browser, f"http://{HOST}:{port}/join#{token}", steps).items():
+                    link = f"http://{HOST}:{port}/join#{token}"
+                    for name, times in _visit(browser, link, steps, wifi="Wi-Fi" in who).items():
                         if times:
                             figures[f"{who}: {name}"][commits] += times
 

@@ -1,12 +1,12 @@
-"""The database's schema, version by version. The server migrates at start."""
+"""The database's schema, version by version. The server migrates at start.
+
+Format N is made by `versions/vN_*.py`, whose revision is "N". So only an upgrade needs Alembic, which would
+be a quarter of every command's start-up.
+"""
 
 from pathlib import Path
 
-from alembic import command
-from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from sqlalchemy import Connection
+from sqlalchemy import Connection, column, inspect, select, table
 
 FOLDER = Path(__file__).parent
 VERSION_TABLE = "scarlog_version"  # under Alembic's usual name, it could be another program's
@@ -14,17 +14,21 @@ VERSION_TABLE = "scarlog_version"  # under Alembic's usual name, it could be ano
 
 def versions() -> list[str]:
     """Every format that this release knows, oldest first."""
-    return [script.revision for script in ScriptDirectory(FOLDER).walk_revisions()][::-1]
+    return sorted((script.name[1:].partition("_")[0] for script in FOLDER.glob("versions/v*.py")), key=int)
 
 
 def version_of(connection: Connection) -> str | None:
-    return MigrationContext.configure(
-        connection, opts={"version_table": VERSION_TABLE}
-    ).get_current_revision()
+    if not inspect(connection).has_table(VERSION_TABLE):
+        return None
+    version: str | None = connection.scalar(select(table(VERSION_TABLE, column("version_num"))))
+    return version
 
 
 def upgrade(connection: Connection) -> None:
     """Bring the schema up to date, within the caller's transaction."""
+    from alembic import command
+    from alembic.config import Config
+
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(FOLDER).replace("%", "%%"))
     command.upgrade(config, "head")

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from importlib.util import find_spec
 
-import structlog
 from sqlalchemy import Connection, inspect
 from sqlalchemy.exc import IntegrityError, SQLAlchemyError
 
@@ -13,8 +12,6 @@ from scarlog import migrations
 from scarlog.domain.errors import Invalid, Refused, Unavailable
 from scarlog.server.store.backend import Backend
 from scarlog.server.store.sqlite import Sqlite, Statements
-
-logger = structlog.get_logger()
 
 
 class Database:
@@ -104,7 +101,9 @@ def _guarded(connect: Callable[[], AbstractContextManager[Connection]]) -> Itera
 
 
 def _failed(error: Exception) -> Unavailable:
-    logger.error("storage failed", cause=_cause(error))
+    import structlog  # late, as the command line needs it for nothing else
+
+    structlog.get_logger().error("storage failed", cause=_cause(error))
     return Unavailable("Storage failed, so the outcome is not known. Send the same request again.")
 
 

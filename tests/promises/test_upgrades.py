@@ -10,6 +10,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from alembic.script import ScriptDirectory
 from sqlalchemy import inspect, text
 
 from scarlog import migrations
@@ -21,10 +22,11 @@ from tests.support.store import rows, stored_commits
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
+NEXT = str(len(migrations.versions()) + 1)
 NEXT_MIGRATION = """
 import os, signal, time
 from alembic import op
-revision, down_revision = "next", {newest!r}
+revision, down_revision = {next!r}, {newest!r}
 
 def upgrade():
     op.execute("ALTER TABLE commits ADD COLUMN mood text")
@@ -68,6 +70,11 @@ def as_then(now, then):
     return {key: as_then(now.get(key), then.get(key)) for key in kept}
 
 
+def test_the_scripts_are_named_for_their_revisions():
+    revisions = [script.revision for script in ScriptDirectory(migrations.FOLDER).walk_revisions()]
+    assert migrations.versions() == revisions[::-1]
+
+
 @pytest.mark.parametrize("version", migrations.versions())
 def test_every_format_opens_to_the_states_that_it_held_and_plays_on(version, location, tmp_path):
     tables = install(version, location, tmp_path)
@@ -91,8 +98,8 @@ def test_every_format_opens_to_the_states_that_it_held_and_plays_on(version, loc
 def migrate_to_next(location, folder, then, nodes=1):
     """Run a later release's migration, in several processes at once. Gives their exit codes."""
     later = shutil.copytree(migrations.FOLDER, folder / "later", dirs_exist_ok=True)
-    script = NEXT_MIGRATION.format(newest=migrations.versions()[-1], then=then)
-    (later / "versions" / "next.py").write_text(script)
+    script = NEXT_MIGRATION.format(next=NEXT, newest=migrations.versions()[-1], then=then)
+    (later / "versions" / f"v{NEXT}_later.py").write_text(script)
     command = [sys.executable, "-B", "-c", MIGRATE, location, later]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
     processes = [subprocess.Popen(command, **pipes) for _ in range(nodes)]
@@ -122,7 +129,7 @@ def test_an_interrupted_migration_leaves_the_old_database_whole(location, tmp_pa
 def test_nodes_that_start_together_migrate_once(postgres, tmp_path):
     url = postgres.new_database()
     assert migrate_to_next(url, tmp_path, "time.sleep(0.5)", nodes=3) == [0, 0, 0]
-    assert rows(url, "SELECT * FROM scarlog_version") == [("next",)]
+    assert rows(url, "SELECT * FROM scarlog_version") == [(NEXT,)]
 
 
 def test_a_sqlite_file_is_not_migrated_under_a_running_server(tmp_path, capfd):
