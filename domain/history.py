@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 from typing import TYPE_CHECKING, Literal, Protocol, TypeVar
 
@@ -10,6 +10,7 @@ import msgspec
 
 from scarlog.domain.commit import AnyCommit, AnyStep, Base, Cursor, Head
 from scarlog.domain.errors import NotFound
+from scarlog.domain.jumps import Jump, Jumps
 from scarlog.domain.state import AnyState, evolve
 from scarlog.domain.values import Visibility
 
@@ -43,13 +44,20 @@ def landmarks_of(commit: AnyCommit, previous: AnyCommit | None) -> list[Landmark
     return kinds
 
 
+def jumps_of(log: Log) -> Jumps:
+    return Jumps(partial(log.landmarks, "jump"))
+
+
 class History:
     """A table's past up to one seq. It keeps a bounded cache, and is meant for one job on one thread."""
 
-    def __init__(self, game: "Game", log: Log, seq: int, state: AnyState | None = None) -> None:
+    def __init__(
+        self, game: "Game", log: Log, seq: int, state: AnyState | None = None, jumps: Jumps | None = None
+    ) -> None:
         self.game = game
         self.log = log
         self.seq = seq
+        self._jumps = jumps or jumps_of(log)
         self._pages: dict[int, Sequence[bytes]] = {}
         self._amends: dict[int, AnyCommit] = {}
         self._states: dict[int, AnyState] = {} if state is None else {seq: state}
@@ -120,6 +128,9 @@ class History:
 
     def landmarks(self, kind: Landmark, after: int = 0) -> Iterator[AnyCommit]:
         return map(self.game.commits.decode, self.log.landmarks(kind, after, self.seq))
+
+    def jumps(self, after: int) -> list[Jump]:
+        return self._jumps.between(min(after, self.seq), self.seq)
 
     def latest_visibility(self, actor: str) -> Visibility:
         """How an actor is shown now or, if it has left the table, how it was last shown."""

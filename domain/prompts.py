@@ -35,7 +35,7 @@ def open_prompt(play: AnyPlay, prompt: Prompt) -> None:
 
 def waiting(state: AnyState, actor: str | None = None) -> list[Prompt]:
     """The open prompts of one actor, or of all, oldest first."""
-    prompts = [prompt for prompt in state.prompts.values() if actor in (None, prompt.actor)]
+    prompts = [prompt for prompt in state.prompts.values() if prompt.actor == actor or actor is None]
     return sorted(prompts, key=lambda prompt: prompt.step)
 
 

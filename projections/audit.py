@@ -76,6 +76,9 @@ def _newest_first(
 ) -> Iterator[tuple[AnyCommit, AnyCommitFrame]]:
     # History is cheap to read forwards from a snapshot, so go back one snapshot at a time.
     last = min(before - 1, chronicler.history.seq)
+    if filters.session:
+        later = (each for each in chronicler.history.landmarks("session") if each.session > filters.session)
+        last = min(last, next((commit.seq - 1 for commit in later), last))
     while last > 0:
         after = (last - 1) // SNAPSHOT_EVERY * SNAPSHOT_EVERY
         for commit, old, new in reversed(list(islice(chronicler.history.walk(after), last - after))):

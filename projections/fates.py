@@ -24,7 +24,7 @@ Branch = dict[int, Version]
 
 
 class Fates:
-    """The fates of a few commits, found by following only the jumps made since the oldest of them."""
+    """The fates of a few commits, found by following only the jumps that can bear on them."""
 
     def __init__(self, history: History, commits: dict[int, AnyCommit]) -> None:
         self._commits = commits
@@ -33,8 +33,11 @@ class Fates:
         self._after_jump: dict[int, Branch] = {0: {}}
         self._amends: dict[int, tuple[Branch, list[tuple[int, Version]]]] = {}
         self.ended: dict[int, tuple[Status, int]] = {}  # the last time that each left the live branch
-        for jump in history.landmarks("jump", after=min(commits, default=history.seq + 1) - 1):
-            self._follow(jump)
+        settled = max(commits, default=0)  # a jump that stays on the far side of this seq changes nothing
+        for jump in history.jumps(after=min(commits, default=history.seq + 1) - 1):
+            if jump.base.seq < settled or (jump.base.seq == settled and jump.base.kept is not None):
+                self._follow(history.commit(jump.seq))
+                settled = max(settled, jump.seq)
         self.standing = self._branch(history.seq)
 
     def _follow(self, jump: AnyCommit) -> None:
@@ -62,8 +65,8 @@ class Fates:
         return versions
 
     def _branch(self, seq: int, kept: int | None = None) -> Branch:
-        if kept is not None:
-            base, replayed = self._amends.get(seq, ({}, []))
+        if kept is not None and seq in self._amends:
+            base, replayed = self._amends[seq]
             return base | {version.step.seq: version for index, version in replayed if index < kept}
         jump = self._jumps[bisect_right(self._jumps, seq) - 1]
         since = self._played[bisect_right(self._played, jump) : bisect_right(self._played, seq)]

@@ -16,7 +16,7 @@ from scarlog.domain.commit import AnyCommit, Head
 from scarlog.domain.decide import Occasion, decide, is_retry
 from scarlog.domain.errors import IdReused, NotFound, Stale
 from scarlog.domain.game import Request
-from scarlog.domain.history import History
+from scarlog.domain.history import History, jumps_of
 from scarlog.domain.play import Command
 from scarlog.domain.seats import Author, Seat
 from scarlog.domain.timeline import TimelineCommand
@@ -28,7 +28,7 @@ from scarlog.server.room import Room, Subscriber
 from scarlog.server.store.directory import Directory
 from scarlog.server.store.group_commit import GroupCommit
 from scarlog.server.store.log import Row, TableLog, row_for
-from scarlog.server.store.news import COMMITS_AT_ONCE, Newsroom
+from scarlog.server.store.news import Newsroom
 from scarlog.server.turn import Turn
 from scarlog.server.wire import Messages, messages, websocket_message
 
@@ -74,6 +74,7 @@ class LiveTable:
         self.room = Room(directory.table(id), directory.seats(id), rate_limit)
         self.book = rulebook(self.room.record.rules)
         self.log = TableLog(directory.database, id)
+        self.jumps = jumps_of(self.log)
 
         seq, self._hash = self.log.tip()
         self.head = History(self.book.game, self.log, seq).head
@@ -86,7 +87,7 @@ class LiveTable:
 
     def history(self) -> History:
         """The past as it stands now, to be read from a thread while play goes on."""
-        return History(self.book.game, self.log, self.head.seq, self.head.state)
+        return History(self.book.game, self.log, self.head.seq, self.head.state, self.jumps)
 
     def subscribe(self, subscriber: Subscriber, seat: Seat) -> None:
         """Nothing is awaited between the welcome and the subscription, so no commit can fall between."""
@@ -160,7 +161,7 @@ class LiveTable:
             if news.seating and news.seating[0].revision > room.record.revision:  # it may have admitted more
                 room.reseat(*news.seating, self.head.state)
             await self._take_up(news.commits)
-            if len(news.commits) < COMMITS_AT_ONCE:
+            if not news.more:
                 self.in_doubt = False
                 return (self.head.seq, room.record.revision) != began
 

@@ -11,6 +11,7 @@ from scarlog.domain.chain import GENESIS
 from scarlog.domain.commit import Head
 from scarlog.domain.errors import Invalid, Refused, ScarlogError
 from scarlog.domain.history import SNAPSHOT_EVERY, History, Landmark, landmarks_of
+from scarlog.domain.jumps import Jumps
 from scarlog.projections.commits import Chronicler
 from scarlog.projections.exports.archive import Archive, Chain
 from scarlog.projections.exports.order import Order
@@ -39,13 +40,18 @@ def _unwatched(done: int, total: int) -> None:
 
 
 def order_export(
-    database: Database, table: str, players: bool, session: int | None, progress: Progress = _unwatched
+    database: Database,
+    table: str,
+    players: bool,
+    session: int | None,
+    progress: Progress = _unwatched,
+    jumps: Jumps | None = None,
 ) -> Order:
     """An export of the table as it stands now. Later commits are no part of it."""
     directory = Directory(database)
     record, log = directory.table(table), TableLog(database, table)
     book = rulebook(record.rules)
-    history = History(book.game, log, record.seq)
+    history = History(book.game, log, record.seq, jumps=jumps)
     seats = [seat for seat in directory.seats(table).values() if seat.role == "player"]
     order: Order = Order(
         name=record.name,

@@ -64,12 +64,11 @@ Stretch = tuple[int, Base]
 
 def _live_stretches(history: History, first: int) -> list[Stretch]:
     """The live branch from about `first` on, newest first."""
-    jumps = [(jump.seq, jump.base) for jump in history.landmarks("jump", after=first - 1) if jump.base]
     stretches, end = [], Base(history.seq)
-    for seq, base in reversed(jumps):
-        if seq <= end.seq:
-            stretches.append((seq, end))
-            end = base
+    for jump in reversed(history.jumps(after=first - 1)):
+        if jump.seq <= end.seq:
+            stretches.append((jump.seq, end))
+            end = jump.base
     return [*stretches, (0, end)]
 
 

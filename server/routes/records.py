@@ -71,7 +71,9 @@ async def read_export(request: Request) -> Response:
     table, seat = await as_seat(request)
     asked = query(request, ExportQuery)
     players = seat.role != "gm" or asked.audience == "players"
-    order = await asyncio.to_thread(order_export, lobby(request).database, table.id, players, asked.session)
+    order = await asyncio.to_thread(
+        order_export, lobby(request).database, table.id, players, asked.session, jumps=table.jumps
+    )
     return StreamingResponse(
         _in_turn(export(order, asked.format)),
         headers=_download(file_name(order, asked.format)),

@@ -18,6 +18,10 @@ class News(Struct):
     seating: tuple[TableRecord, dict[str, Seat]] | None  # if the record or the seats have changed
     commits: list[tuple[bytes, str]]  # the next bodies, each with its hash
 
+    @property
+    def more(self) -> bool:
+        return len(self.commits) == COMMITS_AT_ONCE
+
 
 class _Question(Struct):
     table: str

@@ -1,8 +1,11 @@
 """Links, seats, and the first minute of a new GM."""
 
+import shutil
+
 import pytest
 import segno
 
+from scarlog.server.routes import bundle, pages
 from tests.browser.device import expect
 from tests.support.server import ADMIN
 from tests.test_third_game import brawl  # noqa: F401
@@ -116,6 +119,33 @@ def test_every_file_is_served_under_a_strict_policy(server, path):
     policy = server.http.get(path).raise_for_status().headers["content-security-policy"]
     assert "default-src 'none'" in policy
     assert "unsafe" not in policy
+
+
+def test_a_phone_that_comes_back_fetches_none_of_the_pages_files_again(device, gm):
+    gm.add("chen")
+    phone = device(gm.seat("player", "chen"), phone=True)
+    expect(phone.card("Chen")).to_be_visible()
+    network = phone.context.new_cdp_session(phone.page)
+    cached, asked = set(), {}
+    network.on("Network.requestServedFromCache", lambda seen: cached.add(seen["requestId"]))
+    network.on("Network.responseReceived", lambda seen: asked.update({seen["requestId"]: seen["response"]}))
+    network.send("Network.enable")
+    phone.page.reload()
+    expect(phone.card("Chen")).to_be_visible()
+    files = {id: each for id, each in asked.items() if each["url"].endswith((".js", ".css"))}
+    fetched = [each["url"] for id, each in files.items() if not (id in cached or each["fromDiskCache"])]
+    assert len(files) > 20
+    assert fetched == [f"{gm.server.url}/client/scarlog.js"]
+
+
+def test_any_change_to_the_pages_gives_their_files_a_new_address(tmp_path, monkeypatch):
+    monkeypatch.setattr(bundle, "WEB", shutil.copytree(bundle.WEB, tmp_path.resolve() / "web"))
+    before = bundle.bundle()
+    assert before == pages.BUNDLE  # on any node
+    assert "@import" not in before.style
+    assert f'modulepreload" href="{before.folder}/games/no-dice/pools.js"' in before.page
+    (bundle.WEB / "table" / "undo.js").write_text("")
+    assert bundle.bundle().folder != before.folder
 
 
 def test_only_a_gm_gets_a_qr_code_and_only_of_a_short_text(gm):

@@ -3,6 +3,7 @@
 import pytest
 
 from scarlog.domain.commit import Base
+from scarlog.domain.jumps import Jumps
 from scarlog.projections.audit import Filters, audit
 from tests.support.campaign import GAMES, campaign
 from tests.support.table import Table, plain, player
@@ -68,10 +69,34 @@ def test_filters(table):
 
     assert seqs(actor="chen") == [1, 3, 6]
     assert seqs(session=1, actor="chen") == [1, 3]
+    assert (seqs(session=1), seqs(session=1, before=3), seqs(session=3)) == ([1, 2, 3, 4, 5], [1, 2], [])
     assert seqs(seat="seat-of-chen") == seqs(session=2) == [6]
     assert seqs(event="mark_added") == [3, 4]
     assert seqs(event="mark_added", players=True) == [3]
     assert seqs(before=5, limit=2) == [3, 4]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_page_of_one_commit_skips_only_the_jumps_that_cannot_bear_on_it(seed):
+    table = campaign("dino-pirates", seed, moves=150, timeline=0.4)
+    alone = [each for seq in range(1, table.seq + 1) for each in entries(table, before=seq + 1, limit=1)]
+    assert alone == entries(table)
+    assert {each["status"] for each in alone} == {"live", "undone", "replaced"}
+
+
+def test_jumps_are_read_once_in_whatever_order_they_are_asked_for():
+    table, asked = campaign("dino-pirates", seed=1, moves=150, timeline=0.4), []
+    every = [(commit.seq, commit.base) for commit in table.history().landmarks("jump")]
+
+    def bodies(after, upto):
+        asked.extend(range(after, upto))
+        return table.log.landmarks("jump", after, upto)
+
+    jumps = Jumps(bodies)
+    for after, upto in [(40, 50), (60, 70), (10, 20), (45, 65), (0, table.seq), (30, 30)]:
+        found = [(jump.seq, jump.base) for jump in jumps.between(after, upto)]
+        assert found == [(seq, base) for seq, base in every if after < seq <= upto]
+    assert sorted(asked) == list(range(table.seq))
 
 
 @pytest.mark.parametrize("rules", GAMES)

@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager, closing
 import pytest
 
 from scarlog.server import lobby
+from scarlog.server.store import news
 from scarlog.server.store.database import Database
 from tests.support.crowd import Crowd, at, until
 from tests.support.postgres import sql
@@ -64,6 +65,20 @@ async def test_a_node_catches_up_before_it_answers_or_refuses(deaf_nodes):
         gm.add("rex")
         async with elsewhere.connect() as late:
             assert late.seq == 5
+
+
+async def test_a_node_that_is_far_behind_tells_every_commit_in_order(postgres, monkeypatch):
+    monkeypatch.setattr(news, "COMMITS_AT_ONCE", 3)
+    url = postgres.new_database()
+    with Server(url) as server, closing(Database(url)) as database:
+        gm = server.new_table()
+        table = await lobby.Lobby(database, rate_limit=0).table(gm.table)  # which hears no hint
+        for name in "abcde":
+            gm.add(name)
+        gm.do("amend", seq=2, strike=True)
+        gm.do("rewind", to=3)
+        await table.refresh()
+        assert (table.head.seq, list(table.head.state.actors)) == (7, ["a", "b", "c"])
 
 
 async def test_a_dry_run_is_of_the_newest_state_on_any_node(deaf_nodes):

@@ -96,3 +96,11 @@ async def test_a_typed_20_is_honoured_and_labelled(gm):
     (save,) = [event for event in phone.commits[-1]["events"] if event["type"] == "save_rolled"]
     assert (save["die"], save["entered"]) == (20, True)
     assert phone.state["actors"]["chen"]["track"] == ["X", "", "", ""]
+
+
+def test_the_servers_dice_show_every_face(gm):
+    gm.do("add_actor", name="Ninja", kind="minion", count=500)
+    gm.do("attack", targets=list(gm.state()["actors"]), damage_bonus=-50)
+    faces = [die["face"] for die in gm.get("/audit", limit=1)["commits"][0]["dice"]]
+    assert len(faces) == 500
+    assert set(faces) == set(range(1, 21))  # which fair dice miss once in seven billion runs

@@ -137,3 +137,17 @@ def test_the_join_link_offers_free_heroes_and_seats_one_player_for_each(server, 
     assert join().json()["code"] == "unauthorized"
     with seated(winner) as phone:
         assert phone.welcome["seat"] == {"id": winner.id, "name": "Ana", "role": "player", "actors": ["chen"]}
+
+
+def test_seats_added_and_revoked_at_once_are_each_honoured_at_once(gm):
+    def come_and_go(number):
+        seat = gm.seat("player", name=f"Player {number:02}")
+        assert seat.call("GET", "/state").status_code == 200
+        if number % 2:
+            gm.call("DELETE", f"/seats/{seat.id}").raise_for_status()
+            assert seat.call("GET", "/state").status_code == 401
+
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(come_and_go, range(60)[::-1]))
+    names = [seat["name"] for seat in gm.get("/seats")["seats"]]
+    assert names == ["GM", *(f"Player {number:02}" for number in range(0, 60, 2))]

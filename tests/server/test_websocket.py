@@ -113,6 +113,29 @@ def test_a_frame_may_come_a_byte_at_a_time(wire):
     assert wire.next("ok", "error")["seq"] == 1
 
 
+PING_TEXT = b'{"type":"ping"}'
+
+
+@pytest.mark.parametrize("size", [len(PING_TEXT), 125, 126, 300])
+@pytest.mark.parametrize("cut", [1, 2, 6, 8, 20])
+def test_what_one_client_leaves_half_sent_never_reaches_another(gm, size, cut):
+    """Sockets share a parser, which must be clean whenever it changes hands."""
+    command = text_frame(frame("end_session"))
+    with seated(gm) as hasty, seated(gm.seat("spectator")) as other:
+        assert hasty.write(text_frame(PING_TEXT.ljust(size)), command[:cut]).next() == {"type": "pong"}
+        assert other.ask(PING_TEXT) == {"type": "pong"}
+        assert hasty.write(command[cut:]).next("ok", "error")["seq"] == 1
+
+
+def test_a_message_in_fragments_is_not_disturbed_by_other_clients(gm):
+    with seated(gm) as slow, seated(gm) as other:
+        slow.write(wire_frame(TEXT, PING_TEXT[:5], fin=False))
+        for _ in range(2):
+            assert other.ask(PING_TEXT) == {"type": "pong"}
+            slow.sync()
+        assert slow.write(wire_frame(CONT, PING_TEXT[5:])).next() == {"type": "pong"}
+
+
 @pytest.mark.parametrize("size", [125, 126, 65535, 65536])
 def test_each_way_of_giving_a_length_is_read(wire, size):
     assert wire.ask(b'{"type":"ping"}'.ljust(size)) == {"type": "pong"}

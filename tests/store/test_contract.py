@@ -1,5 +1,6 @@
 """What the server relies on, on both databases."""
 
+import asyncio
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 
@@ -14,10 +15,13 @@ from scarlog.domain.errors import NotFound, Refused, TooLarge
 from scarlog.migrations import VERSION_TABLE
 from scarlog.server.lobby import Lobby
 from scarlog.server.store import directory as directory_module
+from scarlog.server.store import news, shared_log
 from scarlog.server.store.database import Database
 from scarlog.server.store.directory import Directory, token_hash
 from scarlog.server.store.log import Row, TableLog
 from scarlog.server.store.schema import metadata
+from tests.support.crowd import until
+from tests.support.postgres import sql
 
 AWKWARD = "=&/'\"<%s :x \\ 🦖 恐竜"
 
@@ -89,6 +93,50 @@ async def test_a_lost_race_stores_nothing_and_spares_the_rest_of_its_batch(datab
     assert [log.bodies(0, 9) for log in logs] == [[b"late"], [b"won"], [b"late"], [b"late"], [b"won"]]
     assert [bool(log.last_snapshot(1)) for log in logs] == [True, False, True, True, False]
     assert [len(list(log.landmarks("jump", 0, 9))) for log in logs] == [1, 0, 1, 1, 0]
+
+
+async def test_tables_that_ask_for_news_together_each_hear_their_own(database, directory, monkeypatch):
+    monkeypatch.setattr(news, "COMMITS_AT_ONCE", 2)
+    played, seated, gone = (directory.create_table("Table", "no-dice").table for _ in range(3))
+    log = [row(played)]
+    for seq in (2, 3):
+        log.append(row(played, seq, AWKWARD.encode(), log[-1].hash))
+    for each in log:
+        await append(database, each)
+    directory.add_seat(seated, "Ana", "player", ())
+    directory.update_table(gone, ready=False)
+
+    since = news.Newsroom(directory).since
+    asked = [since(played, 0, 0), since(played, 2, 0), since(played, 3, 0), since(seated, 0, 0)]
+    abandoned, lost = since(played, 0, 0), since(gone, 0, 0)
+    abandoned.cancel()
+    stored = [(each.body, each.hash) for each in log]
+    assert await asyncio.gather(*asked) == [
+        news.News(None, stored[:2]),
+        news.News(None, stored[2:]),
+        news.News(None, []),
+        news.News((directory.table(seated), directory.seats(seated)), []),
+    ]
+    with pytest.raises(NotFound):
+        await lost
+
+
+async def test_a_plan_made_while_the_log_was_short_does_not_read_it_all(postgres):
+    url, commits = postgres.new_database(), 300
+    with closing(Database(url)) as database:
+        database.migrate()
+        table, last = Directory(database).create_table("Table", "no-dice").table, GENESIS
+        sql(url, "VACUUM ANALYZE")  # now the planner knows how short
+        for seq in range(1, commits + 1):
+            new = row(table, seq, previous=last)
+            assert shared_log.append(database, [new]) == set()
+            assert shared_log.tails(database, [(table, seq - 1)], 200) == [(0, [(new.body, new.hash)])]
+            last = new.hash
+    counts = (
+        "SELECT n_tup_ins, seq_tup_read + idx_tup_fetch FROM pg_stat_user_tables WHERE relname = 'commits'"
+    )
+    await until(lambda: sql(url, counts)[0][0] == commits)
+    assert sql(url, counts)[0][1] <= 3 * commits
 
 
 async def test_commits_can_only_be_erased_with_their_table(database, directory, table):
