@@ -7,13 +7,14 @@ import matplotlib as mpl
 import typer
 from matplotlib.figure import Figure
 
+from benchmarks.drivers import DURABLE
+
 PANELS = {
     "throughput": ("commands/s", "Commands a second at 100 tables (more is better)"),
     "latency": ("p50 ms", "One table, median ms to the last client"),
     "spectators": ("p50 ms", "1,000 spectators, median ms to the last"),
     "memory": ("KiB/connection", "KiB for each idle connection"),
 }
-DURABLE = ("scarlog", "eventsourcing")
 
 
 def main(results: Path, chart: Path) -> None:

@@ -3,7 +3,7 @@
 import asyncio
 import gc
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, AsyncExitStack
 from dataclasses import dataclass, field
 from itertools import cycle
@@ -19,7 +19,7 @@ Running = AbstractAsyncContextManager[Driver]
 
 
 class Table:
-    """Plays a script, sending each command as soon as the last client has the one before."""
+    """Plays a script, sending each command once the last client has the one before."""
 
     def __init__(self, driver: Driver, table_id: str, seed: int) -> None:
         self._driver = driver
@@ -33,6 +33,7 @@ class Table:
         self._latencies: list[float] = []
         self._stopped = asyncio.Event()
         self._failure: Exception | None = None
+        self.pause: Callable[[], float] | None = None  # seconds to wait before each command
 
     @classmethod
     async def seated(cls, driver: Driver, seed: int) -> "Table":
@@ -53,7 +54,7 @@ class Table:
         self.check()
         self._until, self._latencies = until, []
         self._stopped.clear()
-        self._send_next()
+        self._go_on(time.perf_counter())
         try:
             await asyncio.wait_for(self._stopped.wait(), until - time.perf_counter() + REPLY_SECONDS)
         except TimeoutError:
@@ -76,10 +77,16 @@ class Table:
     def _complete(self) -> None:
         now = time.perf_counter()
         self._latencies.append(now - self._sent_at)
-        if now < self._until:
-            self._send_next()
-        else:
+        self._go_on(now)
+
+    def _go_on(self, now: float) -> None:
+        pause = self.pause() if self.pause else 0
+        if now + pause >= self._until:
             self._stopped.set()
+        elif pause:
+            asyncio.get_running_loop().call_later(pause, self._send_next)
+        else:
+            self._send_next()
 
     def _fail(self, error: Exception) -> None:
         self._failure = self._failure or error

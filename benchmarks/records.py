@@ -83,6 +83,10 @@ def milliseconds(job: Callable[[], object]) -> float:
     return 1000 * (time.perf_counter() - started)
 
 
+def typical(job: Callable[[], object]) -> float:
+    return median(milliseconds(job) for _ in range(9))
+
+
 def routes(archive: Path, roster_rows: int) -> dict[str, float]:
     with Server(archive.with_suffix(".served")) as server, ThreadPoolExecutor() as pool:
         neighbour = server.new_table()
@@ -101,6 +105,11 @@ def routes(archive: Path, roster_rows: int) -> dict[str, float]:
         return {
             "another table's command during an import, median": median(waits),
             "the same, worst": max(waits),
+            "the audit's newest page": typical(partial(gm.get, "/audit")),
+            "an old page of the audit": typical(partial(gm.get, "/audit", before=300)),
+            "the audit, for an event that never happened": milliseconds(
+                partial(gm.get, "/audit", event="died")
+            ),
             "sessions, gm": milliseconds(partial(gm.get, "/sessions")),
             "sessions, players": milliseconds(partial(player.get, "/sessions")),
             "why": milliseconds(partial(player.get, "/why", actor="chen", box=2)),

@@ -12,3 +12,4 @@ DRIVERS: dict[str, type[Driver]] = {
     "boardgame.io": BoardgameDriver,
     "colyseus": ColyseusDriver,
 }
+DURABLE = ("scarlog", "eventsourcing")

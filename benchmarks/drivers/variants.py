@@ -1,6 +1,7 @@
-"""Scarlog's other ways of being played: the second game, commands over HTTP, and PostgreSQL."""
+"""Other ways of being played: the second game, commands over HTTP, a slow disk, and PostgreSQL."""
 
 import asyncio
+import os
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from itertools import cycle
@@ -8,10 +9,12 @@ from pathlib import Path
 from typing import ClassVar
 
 from benchmarks import workload
+from benchmarks.drivers.base import Driver
 from benchmarks.drivers.scarlog import ScarlogDriver, command_frame, serve
 from benchmarks.process import HOST, ServerProcess
 from benchmarks.wire import Socket
 from tests.support.postgres import Postgres
+from tests.support.strace import strace
 
 _POST = b"POST /v1/tables/%b/commands HTTP/1.1\r\nHost: scarlog\r\nAuthorization: Bearer %b\r\n"
 
@@ -54,6 +57,19 @@ class HttpDriver(PatientDriver):
         body = command_frame(step.command, number)
         head = _POST % (table.encode(), self._tokens[socket].encode())
         self._lines[table].write(b"%bContent-Length: %d\r\n\r\n%b" % (head, len(body), body))
+
+
+def on_a_slow_disk(driver: type[Driver], milliseconds: int) -> type[Driver]:
+    """strace holds back the return of every sync, and stops the server for nothing else."""
+    calls = "fsync,fdatasync"
+    slowed = strace(os.devnull, f"--trace={calls}", f"--inject={calls}:delay_exit={milliseconds * 1000}")
+
+    class Slowed(driver):
+        @staticmethod
+        def argv(port: int, folder: Path) -> list[str]:
+            return [*slowed, *driver.argv(port, folder)]
+
+    return Slowed
 
 
 @asynccontextmanager

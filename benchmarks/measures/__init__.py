@@ -3,8 +3,8 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from benchmarks.drivers import DRIVERS
-from benchmarks.measures import history, latency, memory, replay, throughput
+from benchmarks.drivers import DRIVERS, DURABLE
+from benchmarks.measures import evening, history, latency, memory, replay, throughput
 from benchmarks.runs import Trial
 
 
@@ -24,5 +24,12 @@ MEASURES = {
     "replay": Measure("Replay of one table's log, with no snapshot", replay.trial, subjects=replay.REPLAYS),
     "history": Measure("A short campaign and a long one", history.trial, subjects=history.SIZES),
     "wide": Measure("Other ways of playing", throughput.wide, subjects=throughput.WIDE, runs=1),
+    "slow-disk": Measure(
+        f"{throughput.TABLES} tables, with each sync {throughput.SLOW_SYNC_MS} ms slower",
+        throughput.slow_disk,
+        subjects=DURABLE,
+        runs=1,
+    ),
+    "evening": Measure("Tables at the pace of people", evening.trial, subjects=evening.SIZES, runs=1),
     "stored": Measure("Memory with 100 tables in use", memory.stored, subjects=memory.STORED, runs=1),
 }

@@ -25,10 +25,12 @@ async def _trial(servers: Sequence[str], spectators: int, short: bool) -> dict[s
 
 
 def _figures(played: Sample) -> Figures:
-    percentiles = quantiles(played.latencies, n=100, method="inclusive")
-    return {
-        "p50 ms": 1e3 * percentiles[49],
-        "p99 ms": 1e3 * percentiles[98],
+    return percentiles(played.latencies) | {
         "commands timed": len(played.latencies),
         "generator CPU %": 100 * played.generator_cpu / played.elapsed,
     }
+
+
+def percentiles(latencies: list[float]) -> Figures:
+    cuts = quantiles(latencies, n=100, method="inclusive")
+    return {"p50 ms": 1e3 * cuts[49], "p99 ms": 1e3 * cuts[98]}

@@ -4,11 +4,12 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from benchmarks.drivers import DRIVERS
-from benchmarks.drivers.variants import HttpDriver, NoDiceDriver, on_postgres
+from benchmarks.drivers.variants import HttpDriver, NoDiceDriver, on_a_slow_disk, on_postgres
 from benchmarks.load import Running, Sample, side_by_side
 from benchmarks.runs import Figures, one_by_one
 
 TABLES = 100
+SLOW_SYNC_MS = 2
 
 _WAYS: dict[str, Callable[[], Running]] = {
     "Dino-Pirates": DRIVERS["scarlog"].running,
@@ -22,6 +23,11 @@ WIDE = {f"{way}, {tables} tables": (start, tables) for way, start in _WAYS.items
 
 async def trial(servers: Sequence[str], short: bool) -> dict[str, Figures]:
     return await _busy({server: DRIVERS[server].running() for server in servers}, TABLES, short)
+
+
+async def slow_disk(servers: Sequence[str], short: bool) -> dict[str, Figures]:
+    running = {server: on_a_slow_disk(DRIVERS[server], SLOW_SYNC_MS).running() for server in servers}
+    return await _busy(running, TABLES, short)
 
 
 @one_by_one
