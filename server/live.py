@@ -79,7 +79,7 @@ class LiveTable:
         seq, self._hash = self.log.tip()
         self.head = History(self.book.game, self.log, seq).head
         recent = map(_receipts.decode, self.log.bodies(max(0, seq - RETRY_WINDOW), seq))
-        self._seq_of = OrderedDict(((receipt.by.seat, receipt.id), receipt.seq) for receipt in recent)
+        self._seq_of = OrderedDict((_key(receipt.by.seat, receipt.id), receipt.seq) for receipt in recent)
 
         self.turn = Turn()
         self.in_doubt = False  # the store may hold commits that memory does not
@@ -97,7 +97,7 @@ class LiveTable:
 
     def needs_history(self, seat: Seat, request: Request[Command]) -> bool:
         return (
-            (seat.id, request.id) in self._seq_of
+            _key(seat.id, request.id) in self._seq_of
             or isinstance(request.command, TimelineCommand)
             or (request.expect is not None and request.expect != self.head.seq)
         )
@@ -107,7 +107,7 @@ class LiveTable:
         room, before, book = self.room, self.head, self.book
         self.used_at = time.monotonic()
         if history:
-            if not request.dry_run and (seq := self._seq_of.get((seat.id, request.id))):
+            if not request.dry_run and (seq := self._seq_of.get(_key(seat.id, request.id))):
                 return self._answer_again(request, seq)
             _check_expected(Chronicler(book, history), seat, request.expect)
 
@@ -130,7 +130,7 @@ class LiveTable:
         assert commit
         self.room.push(told.messages, sender, told.reply)  # first, as people are waiting for it
         self.head, self._hash = told.head, told.hash
-        self._seq_of[commit.by.seat, commit.id] = commit.seq
+        self._seq_of[_key(commit.by.seat, commit.id)] = commit.seq
         if len(self._seq_of) > RETRY_WINDOW:
             self._seq_of.popitem(last=False)
         if commit.visibility:
@@ -192,6 +192,11 @@ class LiveTable:
             id: self.book.actor_view(actors[id]) if id in actors else None for id in frame.changes.actors
         }
         return DryRun(request.id, self.head.seq, frame.events, frame.text, frame.changes, before, frame.steps)
+
+
+def _key(seat: str, id: str) -> str:
+    """Not a tuple: one more of those for each command would keep setting off the garbage collector."""
+    return f"{seat}\n{id}"
 
 
 def _chance(sides: int) -> int:

@@ -44,5 +44,6 @@ def favour_play() -> None:
     # A full collection stops every table, so leave out of it all that will never be freed.
     gc.freeze()
     # A batch of commands keeps thousands of objects alive until its sync, and play makes no cycles. At the
-    # default of 700, the collector would walk each batch several times for nothing.
-    gc.set_threshold(20_000)
+    # default of 700, the collector would walk each batch several times for nothing. But ten such young
+    # generations at once would stop play for a tenth of a second, so the middle one comes sooner.
+    gc.set_threshold(20_000, 1, 40)
