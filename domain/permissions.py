@@ -24,7 +24,7 @@ def decide_for_player(play: AnyPlay, command: Command, dice: Entered, player_dic
         raise Forbidden("The GM has turned off players' own `dice` at this table. Let the server roll.")
     for owner in dice:
         play.own_actor(owner)
-    if play.state.prompts and not getattr(command, "prompt", None) and waiting(play.state, acting):
+    if play.state.prompts and not getattr(command, "prompt", None) and waiting(play, acting):
         raise Refused(f"{actor.name} has an open prompt. Answer it before you do anything else.")
 
     try:

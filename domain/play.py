@@ -1,5 +1,6 @@
 """A command, and the workbench on which it turns into events."""
 
+from collections import defaultdict
 from collections.abc import Collection
 from typing import Any, ClassVar, Generic
 
@@ -14,6 +15,7 @@ class Play(Generic[A, P, S]):
     """One step being decided. Each event is applied as it is emitted, so the next rule sees it."""
 
     __slots__ = (
+        "_prompts_of",
         "asked",
         "dice",
         "events",
@@ -40,6 +42,7 @@ class Play(Generic[A, P, S]):
         self.asked: tuple[str, ...] = ()
         self.made: tuple[str, ...] = ()
         self.visibility: dict[str, Visibility] = {}
+        self._prompts_of: dict[str, list[P]] | None = None
 
     def emit(self, event: Event) -> None:
         self.events.append(event)
@@ -59,6 +62,14 @@ class Play(Generic[A, P, S]):
         if prompt is None or (self.player and self.state.actors[prompt.actor].visibility == "hidden"):
             raise NotFound("There is no such prompt. It may have been answered already.")
         return prompt
+
+    def prompts_of(self, actor: str) -> list[P]:
+        """All that the actor has had open in this step. One blow can strike hundreds, so they are indexed."""
+        if self._prompts_of is None:
+            self._prompts_of = defaultdict(list)
+            for prompt in self.state.prompts.values():
+                self._prompts_of[prompt.actor].append(prompt)
+        return self._prompts_of[actor]
 
     def own_actor(self, id: str) -> A:
         """The actor, if whoever sent the command may choose for it."""

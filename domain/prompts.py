@@ -1,5 +1,6 @@
 """Prompts: opening, answering, settling and cancelling them."""
 
+from collections.abc import Iterable
 from typing import Generic, TypeVar
 
 from scarlog.domain.errors import Refused, TooLarge
@@ -30,13 +31,15 @@ class PromptClosed(ActorEvent, frozen=True):
 def open_prompt(play: AnyPlay, prompt: Prompt) -> None:
     if len(play.state.prompts) >= MAX_PROMPTS:
         raise TooLarge(f"A table holds at most {MAX_PROMPTS:,} open prompts. Answer or `settle` some first.")
+    play.prompts_of(prompt.actor).append(prompt)
     play.emit(PromptOpened(prompt.actor, prompt))
 
 
-def waiting(state: AnyState, actor: str | None = None) -> list[Prompt]:
+def waiting(play: AnyPlay, actor: str | None = None) -> list[Prompt]:
     """The open prompts of one actor, or of all, oldest first."""
-    prompts = [prompt for prompt in state.prompts.values() if prompt.actor == actor or actor is None]
-    return sorted(prompts, key=lambda prompt: prompt.step)
+    open_now: dict[str, Prompt] = play.state.prompts
+    known: Iterable[Prompt] = open_now.values() if actor is None else play.prompts_of(actor)
+    return sorted([each for each in known if open_now.get(each.id) is each], key=lambda prompt: prompt.step)
 
 
 def take_prompt(play: AnyPlay, id: str, kind: type[Kind]) -> Kind:
@@ -47,7 +50,7 @@ def take_prompt(play: AnyPlay, id: str, kind: type[Kind]) -> Kind:
         raise Refused(
             f"That is {name}'s {prompt.__struct_config__.tag} prompt. Answer it with its own command."
         )
-    oldest = waiting(play.state, prompt.actor)[0]
+    oldest = waiting(play, prompt.actor)[0]
     if oldest is not prompt:
         raise Refused(f"Prompts are answered oldest first. Answer {name}'s prompt from step {oldest.step}.")
     play.emit(PromptClosed(prompt.actor, prompt.id))
@@ -55,14 +58,14 @@ def take_prompt(play: AnyPlay, id: str, kind: type[Kind]) -> Kind:
 
 
 def settle_prompts(play: AnyPlay, actor: str | None = None) -> None:
-    for prompt in waiting(play.state, actor):
+    for prompt in waiting(play, actor):
         if prompt.id in play.state.prompts:  # an earlier answer may have killed its actor
             play.emit(PromptClosed(prompt.actor, prompt.id))
             prompt.settle(play)
 
 
 def cancel_prompts(play: AnyPlay, actor: str) -> None:
-    for prompt in waiting(play.state, actor):
+    for prompt in waiting(play, actor):
         play.emit(PromptClosed(actor, prompt.id, cancelled=True))
 
 

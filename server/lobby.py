@@ -11,10 +11,11 @@ from scarlog.domain.errors import NotFound, ScarlogError, Unauthorized
 from scarlog.domain.seats import Seat
 from scarlog.server.live import LiveTable
 from scarlog.server.store.database import Database
-from scarlog.server.store.directory import Directory, Newcomer, TableRecord, token_hash
+from scarlog.server.store.directory import Directory, Newcomer, TableRecord
 from scarlog.server.store.group_commit import GroupCommit
 from scarlog.server.store.news import Newsroom
 from scarlog.server.store.turns import TakingTurns
+from scarlog.server.tokens import token_hash
 
 IDLE_SECONDS = 60
 SWEEP_SECONDS = 1

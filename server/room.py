@@ -9,7 +9,8 @@ from scarlog.domain.seats import Seat
 from scarlog.domain.state import AnyState
 from scarlog.projections.frames import SeatChanged, TableView
 from scarlog.server.rate_limit import Bucket
-from scarlog.server.store.directory import Newcomer, TableRecord, token_hash
+from scarlog.server.store.directory import Newcomer, TableRecord
+from scarlog.server.tokens import token_hash
 from scarlog.server.wire import Messages, websocket_message
 
 BURST_SECONDS = 4

@@ -1,12 +1,13 @@
 """What an operator can choose."""
 
-import secrets
 from pathlib import Path
 from typing import Literal
 
 from filelock import FileLock
 from msgspec import Struct
 from platformdirs import user_data_path
+
+from scarlog.server.tokens import new_token
 
 LogLevel = Literal["info", "warning", "error"]
 
@@ -50,5 +51,5 @@ def kept_admin_token() -> str:
         file.touch(mode=0o600)
         file.chmod(0o600)  # a copy from a backup may have lost its mode
         if not file.read_text().strip():
-            file.write_text(secrets.token_hex(20))
+            file.write_text(new_token())
         return file.read_text().strip()

@@ -87,7 +87,7 @@ def finish_last_scene(play: DinoPlay, id: str) -> None:
     """Settle an unanswered end of scene before new harm comes, or its recovery would erase that harm."""
     if not play.state.prompts:
         return
-    for prompt in waiting(play.state, id)[:1]:  # the end of a scene leaves no older prompt open
+    for prompt in waiting(play, id)[:1]:  # the end of a scene leaves no older prompt open
         stakes = prompt.stakes if isinstance(prompt, RerollPrompt) else prompt
         if isinstance(stakes, Stakes) and not stakes.in_scene:
             take_prompt(play, prompt.id, Prompt).settle(play)

@@ -1,7 +1,6 @@
 """The demo: a game's sample fight, played by a GM and watched by a player, over real sockets."""
 
 import asyncio
-import secrets
 import socket
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -16,6 +15,7 @@ from scarlog.projections.rulebook import Beat, rulebook, rulebooks
 from scarlog.server.app import build_server
 from scarlog.server.cli.terminal import board, plain, sentences, told, tracks
 from scarlog.server.settings import Settings
+from scarlog.server.tokens import new_token
 
 PAUSE = 0.35  # seconds before each caption, when someone is watching
 
@@ -74,7 +74,7 @@ async def _own_server() -> AsyncIterator[Api]:
         socket.create_server(("127.0.0.1", 0)) as listener,  # it queues callers until the server is up
     ):
         host, port = listener.getsockname()
-        token = secrets.token_hex(20)
+        token = new_token()
         server = build_server(Settings(db=str(Path(folder, "demo.db")), admin_token=token, port=port))
         serving = asyncio.create_task(server.serve([listener]))
         try:

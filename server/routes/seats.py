@@ -24,7 +24,8 @@ from scarlog.server.routes.calls import (
     lobby,
     path_id,
 )
-from scarlog.server.store.directory import Seated, new_token
+from scarlog.server.store.directory import Seated
+from scarlog.server.tokens import new_token
 
 Actors = Annotated[tuple[Id, ...], Meta(max_length=MAX_ACTORS)]
 

@@ -4,7 +4,6 @@ import secrets
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from hashlib import sha256
 from typing import Any
 
 from msgspec import Struct
@@ -14,6 +13,7 @@ from scarlog.domain.errors import NotFound, Refused, TooLarge
 from scarlog.domain.seats import Role, Seat
 from scarlog.server.store.database import Database
 from scarlog.server.store.schema import commits, seats, tables
+from scarlog.server.tokens import new_token, token_hash
 
 MAX_SEATS = 2000
 IDS_PER_QUERY = 1000
@@ -44,15 +44,6 @@ class Newcomer(Struct, frozen=True):
     token: str
     seat: Seat
     revision: int
-
-
-def new_token() -> str:
-    return secrets.token_hex(20)
-
-
-def token_hash(token: str) -> str:
-    # Tokens are long and random, so a fast hash is enough.
-    return sha256(token.encode()).hexdigest()
 
 
 class Directory:

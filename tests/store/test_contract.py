@@ -17,9 +17,10 @@ from scarlog.server.lobby import Lobby
 from scarlog.server.store import directory as directory_module
 from scarlog.server.store import news, shared_log
 from scarlog.server.store.database import Database
-from scarlog.server.store.directory import Directory, token_hash
+from scarlog.server.store.directory import Directory
 from scarlog.server.store.log import Row, TableLog
 from scarlog.server.store.schema import metadata
+from scarlog.server.tokens import token_hash
 from tests.support.crowd import until
 from tests.support.postgres import sql
 
