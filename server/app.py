@@ -20,7 +20,7 @@ from scarlog.domain.errors import Invalid, ScarlogError
 from scarlog.server import metrics
 from scarlog.server.hub.gate import Gate
 from scarlog.server.hub.http import HttpConnection
-from scarlog.server.hub.session import Hub
+from scarlog.server.hub.hub import Hub
 from scarlog.server.lobby import Lobby
 from scarlog.server.logs import configure_logs
 from scarlog.server.rate_limit import Doorman

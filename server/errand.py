@@ -1,6 +1,7 @@
 """One command's way through its table: wait for the turn, decide, append, and only then adopt and push.
 
 These are callbacks because a task, a lock and a future for each command would cost as much as its rules do.
+So no step may raise: every way out must reach `_end`, or the table would wait for ever.
 """
 
 import asyncio
@@ -66,10 +67,12 @@ class _Errand:
     def _offer(self, proposal: Proposal | Frame) -> None:
         if isinstance(proposal, Proposal):
             self._proposal = proposal
-            self._table.group_commit.append(proposal.row, self._settled)
-        else:  # a retry or a dry run
+            return self._table.group_commit.append(proposal.row, self._settled)
+        try:  # a retry or a dry run
             self._sender.send(websocket_message(proposal))
-            self._end(proposal)
+        except Exception as error:
+            return self._end(error)
+        return self._end(proposal)
 
     def _settled(self, stored: bool | Exception) -> None:
         if stored is True:

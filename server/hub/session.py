@@ -1,32 +1,29 @@
 """One client's conversation: `hello`, then commands, each answered in the order that it came."""
 
 import asyncio
-from collections import Counter
 from time import perf_counter
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import msgspec
 import structlog
 from uvicorn.server import ServerState
 from websockets.frames import CloseCode
-from websockets.protocol import Protocol
 
 from scarlog.domain.errors import Invalid, ScarlogError, TooLarge, Unauthorized, Unavailable
 from scarlog.domain.values import Strict, decode
 from scarlog.projections.frames import Frame, Ok, Pong
 from scarlog.server.errand import submit
-from scarlog.server.hub.gate import Gate, note_dropped
 from scarlog.server.hub.socket import WebSocket
 from scarlog.server.live import LiveTable
-from scarlog.server.lobby import Lobby
 from scarlog.server.metrics import COMMAND_SECONDS, DROPPED, ERRORS
-from scarlog.server.rate_limit import Doorman
 from scarlog.server.wire import MAX_FRAME, envelope, error_frame, websocket_message
+
+if TYPE_CHECKING:
+    from scarlog.server.hub.hub import Hub
 
 # From a seat. Up to here an oversized frame only gets an error; beyond, a close too.
 MAX_MESSAGE = 1024 * 1024
 MAX_INBOX = 16  # messages; a client that sends faster than it is answered is then simply not read
-FAIR_SHARE = 8  # sockets that a seat keeps even when the server is full
 
 logger = structlog.get_logger()
 
@@ -45,44 +42,6 @@ _PONG = websocket_message(Pong())
 _TOO_LARGE = f"A frame may be at most {MAX_FRAME // 1024} KiB."
 
 
-class Hub:
-    def __init__(self, lobby: Lobby, gate: Gate, doorman: Doorman, max_sockets: int) -> None:
-        self.lobby, self.gate, self.doorman = lobby, gate, doorman
-        self._max_sockets = max_sockets
-        self.seated: set[Session] = set()
-        self.spare_parsers: list[Protocol] = []
-        self._due: list[Session] = []
-
-    def __call__(self, server_state: ServerState, address: str, **_: Any) -> "Session":
-        """uvicorn's `ws` option takes this in place of a protocol class."""
-        return Session(self, server_state, address)
-
-    def answer_soon(self, session: "Session") -> None:
-        """Once every socket has been read. Rules run faster back to back than between reads."""
-        if not self._due:
-            asyncio.get_running_loop().call_soon(self._answer_due)
-        self._due.append(session)
-
-    def _answer_due(self) -> None:
-        due, self._due = self._due, []
-        for session in due:
-            session.answer_next()
-
-    def tables_in_play(self) -> int:
-        return len({session.table for session in self.seated})
-
-    def make_room(self, seat: str) -> None:
-        """When the server is full, a seat that hogs it gives way to any other."""
-        if len(self.seated) < self._max_sockets:
-            return
-        full = Unavailable(f"The server is full: it takes {self._max_sockets:,} sockets. Try again shortly.")
-        ((hog, held),) = Counter(session.seat for session in self.seated).most_common(1)
-        if held <= FAIR_SHARE or hog == seat:
-            raise full
-        note_dropped("crowded")
-        next(session for session in self.seated if session.seat == hog).dismiss(full)
-
-
 class Session(WebSocket):
     __slots__ = (
         "_address",
@@ -99,13 +58,13 @@ class Session(WebSocket):
         "table",
     )
 
-    def __init__(self, hub: Hub, server_state: ServerState, address: str) -> None:
+    def __init__(self, hub: "Hub", server_state: ServerState, address: str) -> None:
         super().__init__(hub.spare_parsers)
         self._hub, self._server, self._address = hub, server_state, address
         self.table: LiveTable | None = None
         self.seat = ""
         self._inbox: list[bytes] = []
-        self._answering: bytes | None = None
+        self._answering: bytes | None = None  # the message in hand, which is empty until the hub's next round
         self._began = 0.0
         self._greeting: asyncio.Task[None] | None = None
         self._gone = False
@@ -160,18 +119,14 @@ class Session(WebSocket):
             self._hub.answer_soon(self)
 
     def answered(self, outcome: Frame | Exception | None) -> None:
-        data = self._answering or b""
         if isinstance(outcome, Ok):
             COMMAND_SECONDS.observe(perf_counter() - self._began)
-        elif isinstance(outcome, ScarlogError):
-            if self.table and not isinstance(outcome, Unauthorized):
-                self._refuse(outcome, data)
-            else:
-                self.dismiss(outcome, data)
         elif isinstance(outcome, Exception):
-            table = self.table and self.table.id
-            logger.error("a command failed", table=table, seat=self.seat, exc_info=outcome)
-            self.dismiss(Unavailable("The server failed. Connect again, and send the same id."), data)
+            try:
+                self._report(outcome, self._answering or b"")
+            except Exception:  # which would otherwise strand the other sockets of this batch
+                logger.exception("an error could not be sent", seat=self.seat)
+                self.transport.abort()
         if self._inbox:
             self._hub.answer_soon(self)  # not at once, or a run of refusals would hold up every table
         else:
@@ -237,6 +192,17 @@ class Session(WebSocket):
             hub.seated.add(self)
             self.allow_messages_of(MAX_MESSAGE)
             table.subscribe(self, seat)
+
+    def _report(self, error: Exception, request: bytes) -> None:
+        if not isinstance(error, ScarlogError):
+            logger.error(
+                "a command failed", table=self.table and self.table.id, seat=self.seat, exc_info=error
+            )
+            self.dismiss(Unavailable("The server failed. Connect again, and send the same id."), request)
+        elif self.table and not isinstance(error, Unauthorized):
+            self._refuse(error, request)
+        else:
+            self.dismiss(error, request)
 
     def _refuse(self, error: ScarlogError, request: bytes = b"") -> None:
         ERRORS.labels(error.code).inc()

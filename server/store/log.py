@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 import msgspec
-from sqlalchemy import Connection, Table, bindparam, insert, select
+from sqlalchemy import Connection, bindparam, insert, select
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.exc import IntegrityError
 
@@ -14,9 +14,8 @@ from scarlog.server.store.database import Database
 from scarlog.server.store.schema import commits, landmarks, snapshots
 from scarlog.server.store.sqlite import Values
 
-_INSERTS = {
-    table: str(insert(table).compile(dialect=sqlite.dialect())) for table in (commits, landmarks, snapshots)
-}
+_LOG_TABLES = commits, landmarks, snapshots
+_INSERTS = [str(insert(table).compile(dialect=sqlite.dialect())) for table in _LOG_TABLES]
 _of_table = commits.c.table_id == bindparam("table")
 _in_range = commits.c.seq.between(bindparam("first"), bindparam("last"))
 _BODIES = select(commits.c.body).where(_of_table, _in_range).order_by(commits.c.seq)
@@ -61,7 +60,7 @@ def row_for(table: str, head: Head, body: bytes, previous: AnyCommit | None, pre
 def append_at_once(database: Database, rows: list[Row]) -> bool:
     """The usual case of `append`. If it would have to wait, or a seq is taken, it stores nothing."""
     # Straight to the driver: for a lone table, SQLAlchemy's layers would take longer than the sync.
-    return database.write_directly([(_INSERTS[table], values) for table, values in _values(rows)])
+    return database.write_directly([each for each in zip(_INSERTS, _values(rows), strict=True) if each[1]])
 
 
 def append(database: Database, rows: list[Row]) -> set[str]:
@@ -78,18 +77,22 @@ def append(database: Database, rows: list[Row]) -> set[str]:
 
 
 def insert_rows(connection: Connection, rows: list[Row]) -> None:
-    for table, values in _values(rows):
-        columns = table.c.keys()
-        connection.execute(insert(table), [dict(zip(columns, each, strict=True)) for each in values])
+    for table, values in zip(_LOG_TABLES, _values(rows), strict=True):
+        if values:
+            columns = table.c.keys()
+            connection.execute(insert(table), [dict(zip(columns, each, strict=True)) for each in values])
 
 
-def _values(rows: list[Row]) -> Iterator[tuple[Table, Values]]:
-    """In the order of each table's columns."""
-    yield commits, [(row.table, row.seq, row.body, row.hash) for row in rows]
-    if marks := [(row.table, kind, row.seq) for row in rows for kind in row.landmarks]:
-        yield landmarks, marks
-    if states := [(row.table, row.seq, row.snapshot) for row in rows if row.snapshot]:
-        yield snapshots, states
+def _values(rows: list[Row]) -> tuple[Values, Values, Values]:
+    """For each of `_LOG_TABLES`, in the order of its columns."""
+    bodies, marks, states = [], [], []
+    for row in rows:
+        bodies.append((row.table, row.seq, row.body, row.hash))
+        for kind in row.landmarks:
+            marks.append((row.table, kind, row.seq))
+        if row.snapshot:
+            states.append((row.table, row.seq, row.snapshot))
+    return bodies, marks, states
 
 
 class TableLog:

@@ -16,7 +16,7 @@ BEGIN = "BEGIN IMMEDIATE"  # a deferred transaction that reads first can fail to
 LOCK_SECONDS = 5  # to wait for another program, such as `scarlog import`
 
 Values = Sequence[tuple[object, ...]]
-Statements = Iterable[tuple[str, Values]]
+Statements = Sequence[tuple[str, Values]]
 
 
 class Sqlite:
@@ -44,15 +44,18 @@ class Sqlite:
         driver = self._direct
         assert driver
         try:
-            driver.execute(BEGIN)
-        except sqlite3.OperationalError:  # if it is more than a lock, the next try will say
-            return False
-        try:
-            with driver:
-                for statement, rows in statements:
-                    driver.executemany(statement, rows)
-        except sqlite3.IntegrityError:
-            return False
+            match statements:
+                case [(statement, [row])]:  # a lone table's commit is a transaction by itself
+                    driver.execute(statement, row)
+                case _:
+                    driver.execute(BEGIN)
+                    with driver:
+                        for statement, rows in statements:
+                            driver.executemany(statement, rows)
+        except (sqlite3.OperationalError, sqlite3.IntegrityError) as error:
+            if error.sqlite_errorname.startswith(("SQLITE_BUSY", "SQLITE_CONSTRAINT")):
+                return False
+            raise
         return True
 
     def claim(self) -> None:

@@ -29,14 +29,20 @@ class TakingTurns(GroupCommit):
         else:
             super().append(row, settled)
 
-    async def store(self, rows: list[Row]) -> set[str]:
-        """Off the event loop, since a database across a network may not answer for many seconds."""
-        losers = await self.in_thread(shared_log.append, rows)
-        self._lost.difference_update(row.table for row in rows)
-        if losers:
-            self._lost |= losers
-            self.database.backend.hint(losers, waiting=True)
-        return losers
+    def store_at_once(self, rows: list[Row]) -> bool:
+        """Never, since a database across a network may not answer for many seconds."""
+        return False
+
+    def store(self, rows: list[Row]) -> set[str]:
+        return shared_log.append(self.database, rows)
+
+    def settle(self, rows: list[Row], callers: list[Settled], outcome: set[str] | Exception) -> None:
+        if not isinstance(outcome, Exception):
+            self._lost.difference_update(row.table for row in rows)
+            if outcome:
+                self._lost |= outcome
+                self.database.backend.hint(outcome, waiting=True)
+        super().settle(rows, callers, outcome)
 
     def hear(self, table: str, waiting: bool) -> None:
         """Another node is waiting for its turn at this table, or has had it."""
