@@ -29,12 +29,12 @@ class Connection(Protocol):
 class Gate:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self.connections: set[Connection] = set()
+        self.connections: dict[Connection, None] = {}  # a large set takes up to twice the memory
         # Those that owe us a request or a `hello`, oldest first.
         self._strangers: OrderedDict[Connection, asyncio.TimerHandle] = OrderedDict()
 
     def enter(self, connection: Connection) -> None:
-        self.connections.add(connection)
+        self.connections[connection] = None
         self.start_deadline(connection)
         if len(self.connections) > self._settings.max_connections:
             # Turning the newcomer away instead would let anybody lock the door by holding connections open.
@@ -44,7 +44,7 @@ class Gate:
             DROPPED.labels("crowded").inc()
 
     def leave(self, connection: Connection) -> None:
-        self.connections.discard(connection)
+        self.connections.pop(connection, None)
         self.lift_deadline(connection)
 
     def start_deadline(self, connection: Connection) -> None:

@@ -20,7 +20,7 @@ class Hub:
     def __init__(self, lobby: Lobby, gate: Gate, doorman: Doorman, max_sockets: int) -> None:
         self.lobby, self.gate, self.doorman = lobby, gate, doorman
         self._max_sockets = max_sockets
-        self.seated: set[Session] = set()
+        self.seated: dict[Session, None] = {}  # a large set takes up to twice the memory
         self.spare_parsers: list[Protocol] = []
         self._due: list[Session] = []
 

@@ -79,7 +79,7 @@ class Session(WebSocket):
     def connection_lost(self, exc: Exception | None) -> None:
         super().connection_lost(exc)
         self._hub.gate.leave(self)
-        self._hub.seated.discard(self)
+        self._hub.seated.pop(self, None)
         if self.table:
             self.table.room.leave(self)
         self._gone = True
@@ -102,7 +102,7 @@ class Session(WebSocket):
             CloseCode.TRY_AGAIN_LATER if isinstance(error, Unavailable) else CloseCode.POLICY_VIOLATION
         )
         self._inbox.clear()
-        self._hub.seated.discard(self)
+        self._hub.seated.pop(self, None)
 
     def message_too_large(self) -> None:
         self._refuse(TooLarge(_TOO_LARGE))
@@ -189,7 +189,7 @@ class Session(WebSocket):
         hub.make_room(seat.id)
         self.table, self.seat = table, seat.id
         if not self._gone:  # one that has gone may still have commands in its inbox
-            hub.seated.add(self)
+            hub.seated[self] = None
             self.allow_messages_of(MAX_MESSAGE)
             table.subscribe(self, seat)
 

@@ -66,6 +66,7 @@ class Sqlite:
             connection.exec_driver_sql("PRAGMA wal_checkpoint").all()
         self._direct = _connect(self.name)
         self._direct.execute("PRAGMA busy_timeout=0")
+        self._direct.execute("PRAGMA cache_size=-2000")  # KiB: a page or two for each table in a batch
 
     def prepare_migration(self, connection: Connection) -> None:
         self._hold_lock()  # an older server may be running
@@ -111,4 +112,5 @@ def _connect(path: str) -> sqlite3.Connection:
     connection.execute("PRAGMA fullfsync=ON")  # on macOS a plain fsync stops at the drive's cache
     connection.execute("PRAGMA foreign_keys=ON")
     connection.execute("PRAGMA recursive_triggers=ON")  # or INSERT OR REPLACE slips past the triggers
+    connection.execute("PRAGMA cache_size=-256")  # KiB. Any other connection's commit empties it anyway
     return connection
