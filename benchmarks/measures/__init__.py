@@ -23,7 +23,7 @@ MEASURES = {
     "memory": Measure("Memory per idle connection", memory.trial),
     "replay": Measure("Replay of one table's log, with no snapshot", replay.trial, subjects=replay.REPLAYS),
     "history": Measure("A short campaign and a long one", history.trial, subjects=history.SIZES),
-    "wide": Measure("Other ways of playing", throughput.wide, subjects=throughput.WIDE, runs=1),
+    "wide": Measure("Other ways of playing", throughput.wide, subjects=throughput.WAYS),
     "slow-disk": Measure(
         f"{throughput.TABLES} tables, with each sync {throughput.SLOW_SYNC_MS} ms slower",
         throughput.slow_disk,

@@ -6,19 +6,18 @@ from functools import partial
 from benchmarks.drivers import DRIVERS
 from benchmarks.drivers.variants import HttpDriver, NoDiceDriver, on_a_slow_disk, on_postgres
 from benchmarks.load import Running, Sample, side_by_side
-from benchmarks.runs import Figures, one_by_one
+from benchmarks.runs import Figures
 
 TABLES = 100
 SLOW_SYNC_MS = 2
 
-_WAYS: dict[str, Callable[[], Running]] = {
+WAYS: dict[str, Callable[[], Running]] = {
     "Dino-Pirates": DRIVERS["scarlog"].running,
     "No-Dice": NoDiceDriver.running,
     "HTTP commands": HttpDriver.running,
     "PostgreSQL, one node": partial(on_postgres, nodes=1),
     "PostgreSQL, two nodes": partial(on_postgres, nodes=2),
 }
-WIDE = {f"{way}, {tables} tables": (start, tables) for way, start in _WAYS.items() for tables in (10, 100)}
 
 
 async def trial(servers: Sequence[str], short: bool) -> dict[str, Figures]:
@@ -30,10 +29,11 @@ async def slow_disk(servers: Sequence[str], short: bool) -> dict[str, Figures]:
     return await _busy(running, TABLES, short)
 
 
-@one_by_one
-async def wide(subject: str, short: bool) -> Figures:
-    start, tables = WIDE[subject]
-    return (await _busy({subject: start()}, tables, short))[subject]
+async def wide(ways: Sequence[str], short: bool) -> dict[str, Figures]:
+    figures: dict[str, Figures] = {}
+    for tables in (TABLES // 10, TABLES):
+        figures |= await _busy({f"{way}, {tables} tables": WAYS[way]() for way in ways}, tables, short)
+    return figures
 
 
 async def _busy(servers: dict[str, Running], tables: int, short: bool) -> dict[str, Figures]:

@@ -106,7 +106,7 @@ def _engine(path: Path, pool_size: int, max_overflow: int) -> Engine:
 
 def _connect(path: str) -> sqlite3.Connection:
     # The driver's own transactions begin too late, and leave DDL outside them.
-    connection = sqlite3.connect(path, LOCK_SECONDS, isolation_level=None, check_same_thread=False)
+    connection = sqlite3.connect(path, timeout=LOCK_SECONDS, isolation_level=None, check_same_thread=False)
     connection.execute("PRAGMA journal_mode=WAL")
     connection.execute("PRAGMA synchronous=FULL")  # NORMAL would not sync each commit
     connection.execute("PRAGMA fullfsync=ON")  # on macOS a plain fsync stops at the drive's cache
