@@ -84,10 +84,10 @@ class Campaign:
             await self._play(
                 type="amend", seq=self._commits - AMEND_STEPS, command=hit | {"damage_bonus": 12}
             )
-        # An amend is held against a command at its quickest, in a run of them. These leave no mark.
+        # An amend is held against a command at its quickest, in a run of them. The first hero may be dead.
         for _ in range(WARM_COMMANDS):
             with self._timing("one command"):
-                await self._play(**hit, damage_bonus=-20)
+                await self._play(**hit | {"targets": [workload.HEROES[1]]}, damage_bonus=-20)
 
     def _anywhere(self) -> int:
         return self._random.randrange(1, self._commits - 100)
