@@ -166,13 +166,14 @@ class LiveTable:
                 return (self.head.seq, room.record.revision) != began
 
     async def _take_up(self, commits: Sequence[tuple[bytes, str]]) -> None:
-        for body, hash in commits:
+        for number, (body, hash) in enumerate(commits):
+            if number:
+                await asyncio.sleep(0)  # a table that is far behind must not hold up the others
             commit = self.book.game.commits.decode(body)
-            # A rewind or an amend reads history, which blocks.
-            told = (
-                await asyncio.to_thread(self._tell, commit, hash) if commit.base else self._tell(commit, hash)
-            )
-            self.adopt(told)
+            if commit.base:  # a rewind or an amend reads history, which blocks
+                self.adopt(await asyncio.to_thread(self._tell, commit, hash))
+            else:
+                self.adopt(self._tell(commit, hash))
 
     def _tell(self, commit: AnyCommit, hash: str) -> Told:
         history, before = self.history(), self.head.state
