@@ -2,11 +2,9 @@
 
 import asyncio
 import subprocess
-import sys
 import time
 from contextlib import AsyncExitStack
 from itertools import cycle
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -16,9 +14,7 @@ from benchmarks.drivers.scarlog import ADMIN_TOKEN, ScarlogDriver
 from benchmarks.process import HOST, pin_generator, pinned_server, scratch_folder
 from benchmarks.runs import Figures, repeat
 from scarlog.client import Api, Table, connect
-from tests.support.server import free_port
-
-SCARLOG = str(Path(sys.executable).with_name("scarlog"))
+from tests.support.server import SCARLOG, free_port
 
 
 def main(

@@ -3,8 +3,8 @@
 import asyncio
 import gc
 import time
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractAsyncContextManager, AsyncExitStack
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, contextmanager
 from dataclasses import dataclass, field
 from itertools import cycle
 
@@ -131,6 +131,16 @@ async def seat_tables(driver: Driver, count: int, spectators: int = 0) -> list[T
     return tables
 
 
+@contextmanager
+def collector_off() -> Iterator[None]:
+    """A garbage collection in the generator would be charged to the server as latency."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
 async def side_by_side(
     servers: Mapping[str, Running], seconds: float, tables: int, spectators: int = 0
 ) -> dict[str, Sample]:
@@ -138,9 +148,7 @@ async def side_by_side(
     async with AsyncExitStack() as stack:
         drivers = {name: await stack.enter_async_context(server) for name, server in servers.items()}
         seated = {name: await seat_tables(driver, tables, spectators) for name, driver in drivers.items()}
-        # A collection in the generator would be charged to the server as latency.
-        gc.disable()
-        stack.callback(gc.enable)
+        stack.enter_context(collector_off())
         for name in drivers:
             await play(seated[name], seconds / 2)  # caches fill, and Node's compiler settles
         samples = {name: Sample() for name in drivers}

@@ -1,7 +1,6 @@
 """Scarlog as shipped, through its public API. Only the limit on commands per seat is lifted."""
 
 import secrets
-import sys
 from pathlib import Path
 from typing import ClassVar
 
@@ -10,12 +9,13 @@ from msgspec.json import encode
 from benchmarks import workload
 from benchmarks.drivers.base import Driver
 from benchmarks.wire import Socket
+from tests.support.server import SCARLOG
 
 ADMIN_TOKEN = secrets.token_urlsafe(32)
 
 
 def serve(db: str, port: int) -> list[str]:
-    return [str(Path(sys.executable).with_name("scarlog")), "serve", "--db", db, "--port", str(port)]
+    return [SCARLOG, "serve", "--db", db, "--port", str(port)]
 
 
 def command_frame(command: workload.Command, number: int) -> bytes:

@@ -1,11 +1,10 @@
 """A community's game night: many tables, each at the pace of people rather than as fast as it can go."""
 
-import gc
 import time
 from random import Random
 
 from benchmarks.drivers.scarlog import ScarlogDriver
-from benchmarks.load import play, seat_tables
+from benchmarks.load import collector_off, play, seat_tables
 from benchmarks.measures.latency import percentiles
 from benchmarks.runs import Figures, one_by_one
 
@@ -20,13 +19,10 @@ async def trial(size: str, short: bool) -> Figures:
         tables = await seat_tables(driver, SIZES[size] // (10 if short else 1))
         for table in tables:
             table.pause = lambda: random.expovariate(1 / SECONDS_BETWEEN_COMMANDS)
-        gc.disable()  # as in `side_by_side`
-        try:
+        with collector_off():
             started, cpu = time.perf_counter(), driver.cpu_seconds()
             latencies = await play(tables, 5 if short else 30)  # long enough for every socket to be pinged
             elapsed = time.perf_counter() - started
-        finally:
-            gc.enable()
         return percentiles(latencies) | {
             "worst ms": 1e3 * max(latencies),
             "commands/s": len(latencies) / elapsed,
