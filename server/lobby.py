@@ -99,15 +99,12 @@ class Lobby:
                 del self._warm[table.id]
             elif table.in_doubt:
                 self._follow(table.id)
-        for id in await self._behind(list(self._warm.values())):  # hints can be lost
-            self._follow(id)
-
-    async def _behind(self, tables: list[LiveTable]) -> list[str]:
-        """The ids of those that another node has changed."""
-        if not (self.database.shared and tables):
-            return []
-        stored = await asyncio.to_thread(self.directory.tables_among, [table.id for table in tables])
-        return [table.id for table in tables if _is_behind(table, stored.get(table.id))]
+        if self.database.shared and (tables := list(self._warm.values())):  # hints can be lost
+            # Records alone, as asking for news would cost each idle table a future every second.
+            stored = await asyncio.to_thread(self.directory.tables_among, [table.id for table in tables])
+            for table in tables:
+                if _is_behind(table, stored.get(table.id)):
+                    self._follow(table.id)
 
     def _hear(self, hint: dict[str, bool] | None) -> None:
         assert isinstance(self.group_commit, TakingTurns)

@@ -43,7 +43,7 @@ class Database:
         """A transaction that is on disk once the block has ended."""
         return _guarded(self.backend.writer.begin)
 
-    def write_at_once(self) -> AbstractContextManager[Connection]:
+    def autocommit(self) -> AbstractContextManager[Connection]:
         """No transaction is left open: each statement is on disk once it has returned."""
         return _guarded(self.backend.reader.connect)
 

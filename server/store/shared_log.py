@@ -84,6 +84,6 @@ def tails(database: Database, seen: list[tuple[str, int]], most: int) -> list[Ta
 
 
 def _run(database: Database, statement: str, batch: object) -> Sequence[Any]:
-    with database.write_at_once() as connection:
+    with database.autocommit() as connection:
         sent = msgspec.json.encode(batch).decode()
         return connection.exec_driver_sql(statement, (sent,), PREPARED).all()
