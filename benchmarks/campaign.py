@@ -41,7 +41,7 @@ def store(database: Database, heads: Iterable[Head], *, snapshots: bool) -> str:
     table = Directory(database).create_table("Campaign", "dino-pirates").table
     rows, previous, previous_hash = [], None, GENESIS
     for head in heads:
-        row = row_for(table, head, encode(head.commit), previous, previous_hash)
+        row = row_for(GAME, table, head, encode(head.commit), previous, previous_hash)
         rows.append(row if snapshots else replace(row, snapshot=None))
         previous, previous_hash = head.commit, row.hash
     with database.write() as connection:

@@ -81,8 +81,6 @@ class AddActor(Command, frozen=True):
         for index, name in enumerate(self._names(play, visibility), made_before):
             id = self.actor or play.make_id(index)
             play.emit(ActorAdded(id, self.create(id=id, name=name, kind=self.kind, visibility=visibility)))
-            if self.actor or play.replaying:  # a new random id has no past to hide
-                play.visibility[id] = visibility
             self.arrive(play, id)
 
     def _names(self, play: AnyPlay, visibility: Visibility) -> list[str]:
@@ -132,8 +130,6 @@ class SetActor(Command, frozen=True):
         record = self.override(play.actor(self.actor), fields)
         # Through JSON, so that the event equals itself once it is read back, when a tuple has become a list.
         play.emit(ActorSet(self.actor, msgspec.json.decode(msgspec.json.encode(fields)), record))
-        if self.visibility:
-            play.visibility[self.actor] = self.visibility
         if self.dead:
             cancel_prompts(play, self.actor)
 

@@ -1,21 +1,28 @@
-"""Correct one old step, and play everything since again with the same dice."""
+"""Correct or strike one old step, and play everything since again with the same dice."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from functools import partial
+from itertools import islice
 from typing import Generic, TypeVar
 
-import msgspec
+from msgspec import Raw
+from msgspec.json import encode
 from msgspec.structs import replace
 
-from scarlog.domain.commit import AnyCommit, AnyStep, Base, Head, Step
-from scarlog.domain.dice import Chance, Dice, Die
-from scarlog.domain.errors import Invalid, Refused, ScarlogError, TooLarge
+from scarlog.domain.branch import Version
+from scarlog.domain.commit import AnyCommit, AnyStep, Base, Head
+from scarlog.domain.dice import Dice, Die
+from scarlog.domain.errors import Invalid, Refused, TooLarge
 from scarlog.domain.history import History
-from scarlog.domain.play import AnyPlay, Play
-from scarlog.domain.state import ActorEvent, AnyState, Event
-from scarlog.domain.timeline import TimelineCommand, visibility_changes
-from scarlog.domain.values import Seq, Visibility, decode
+from scarlog.domain.newcomers import ids_for, lines_of
+from scarlog.domain.play import Command
+from scarlog.domain.replay import Recorded, Replay, derive_id, prompt_answered_by
+from scarlog.domain.state import AnyState, Event
+from scarlog.domain.timeline import TimelineCommand
+from scarlog.domain.values import Seq
 
-C = TypeVar("C")
+C = TypeVar("C", bound=Command)
 
 MAX_STEPS = 2000
 
@@ -23,18 +30,6 @@ MAX_STEPS = 2000
 class Amended(Event, frozen=True):
     seq: int
     struck: bool
-
-
-class StepDropped(Event, frozen=True):
-    seq: int
-    reason: str
-
-
-class DieAdded(Event, frozen=True):
-    """A replayed step needed a die that it had never rolled."""
-
-    seq: int
-    die: Die
 
 
 class Amend(TimelineCommand, Generic[C], frozen=True):
@@ -45,117 +40,153 @@ class Amend(TimelineCommand, Generic[C], frozen=True):
     strike: bool = False
 
     def travel(self, blank: AnyCommit, history: History, dice: Dice, played: Collection[str]) -> Head:
-        if self.strike == bool(self.command or dice.on_hand):
+        if self.strike == bool(self.command or dice.unused()):
             raise Invalid("`amend` needs either a new `command` or `dice`, or else `strike: true`.")
-        base, (original, *later) = self._find(history)
+        standing, *later = self._steps(history)
+        start = history.live.state_before(self.seq)
+        commit = replace(blank, events=[Amended(self.seq, self.strike)], base=Base(history.seq))
 
-        replay = Replay(history, history.state_at(base.seq, base.kept), dice.chance)
-        if not self.strike:
-            replay.play(self._corrected(original, dice.on_hand, later, played))
-        for step in later:
-            replay.play_or_drop(step)
-
-        commit = replace(
-            blank,
-            events=[Amended(self.seq, self.strike), *replay.notes],
-            base=base,
-            replayed=replay.steps,
-            visibility=replay.visibility | visibility_changes(history.head.state, replay.state),
+        correction = None if self.strike else self._corrected(history, standing, later, dice.unused(), played)
+        if correction and correction.step == standing.step:
+            return Head(history.head.state, commit, start)
+        # Newest first, as that is the order in which a GM must mend steps that can no longer be read.
+        script = [_recorded(history, version) for version in reversed(later)][::-1]
+        replayed = [correction, *script] if correction else script
+        replay = Replay(
+            history,
+            start,
+            witnesses=[*_since_oldest_prompt(history, start, self.seq), *(each.step for each in replayed)],
+            answered=_answered(history, self.seq, replayed),
         )
-        return Head(replay.state, commit)
+        # A GM can always put the first command back, even if other corrections have made it impossible.
+        revised = (
+            [replay.play(correction, correction.step.command != correction.first.command)]
+            if correction
+            else []
+        )
+        for recorded in script:
+            if _differs(version := replay.play(recorded), recorded.step):
+                revised.append(version)
+        return Head(
+            replay.state, replace(commit, events=[*commit.events, *replay.notes], replayed=revised), start
+        )
 
-    def _find(self, history: History) -> tuple[Base, list[AnyStep]]:
-        """The point just before the step, and the steps from there on."""
-        named = history.commit(self.seq)
-        if named.base or named.cursor:
+    def _steps(self, history: History) -> list[Version]:
+        """The step in question and all that follow it."""
+        if not history.commit(self.seq).is_step:
             raise Refused(f"Commit {self.seq} is not a step of play. Amend the step itself, or use `rewind`.")
-        newest_first: list[AnyStep] = []
-        for commit, kept in history.branch(history.seq):
-            if commit.seq < self.seq:
-                break
-            for index, step in reversed(list(enumerate(commit.steps()[:kept]))):
-                newest_first.append(step)
-                if len(newest_first) > MAX_STEPS:
-                    raise TooLarge(
-                        f"An amend replays at most {MAX_STEPS:,} steps. Use `set_actor` for older mistakes."
-                    )
-                if step.seq == self.seq:
-                    return Base(commit.seq, index) if commit.base else Base(commit.seq - 1), newest_first[
-                        ::-1
-                    ]
-        raise Refused(f"Step {self.seq} was undone or struck. Only a step on the live branch can be amended.")
+        if not history.live.version(self.seq):
+            raise Refused(
+                f"Step {self.seq} was undone or struck. Only a step on the live branch can be amended."
+            )
+        steps = list(islice(history.live.steps(self.seq), MAX_STEPS + 1))
+        if len(steps) > MAX_STEPS:
+            raise TooLarge(
+                f"An amend replays at most {MAX_STEPS:,} steps. Use `set_actor` for older mistakes."
+            )
+        return steps
 
     def _corrected(
-        self, step: AnyStep, entered: list[Die], later: list[AnyStep], played: Collection[str]
-    ) -> AnyStep:
-        recorded = [*step.dice, *step.spare]
-        for die in entered:
-            same = [old for old in recorded if (old.actor, old.purpose) == (die.actor, die.purpose)]
-            recorded = [old for old in recorded if old not in same[:1]]
-        # A new target's player is prompted, unless that would jump the queue of their later answers.
-        involved = {event.actor for event in step.events if isinstance(event, ActorEvent)}
-        newcomers = set(played) - involved - {actor for other in later for actor in other.asked}
-        return replace(
-            step,
-            command=msgspec.Raw(msgspec.json.encode(self.command)) if self.command else step.command,
-            dice=entered,
-            spare=recorded,
-            asked=(*step.asked, *sorted(newcomers - set(step.asked))),
-        )
-
-
-class Replay:
-    """Today's rules, run over recorded steps."""
-
-    def __init__(self, history: History, state: AnyState, chance: Chance) -> None:
-        self.commands = history.game.commands
-        self.state = state
-        self.chance = chance
-        self.steps: list[AnyStep] = []
-        self.notes: list[Event] = []
-        self.visibility: dict[str, Visibility] = {}
-
-    def play(self, step: AnyStep) -> None:
-        recorded = [*step.dice, *step.spare]
-        dice = Dice(self.chance, recorded.copy())
-        play: AnyPlay = Play(self.state, step.seq, dice, step.asked)
-        play.replaying, play.made = True, step.made
-        decode(self.commands, bytes(step.command)).decide(play)
-
-        self.state = play.state
-        self.visibility |= play.visibility
-        self.notes += [
-            DieAdded(step.seq, die) for die in dice.used if not die.entered and die not in recorded
-        ]
-        self._keep(step, play.events, dice.used, dice.on_hand, play.made, dropped=False)
-
-    def play_or_drop(self, step: AnyStep) -> None:
-        try:
-            self.play(step)
-        except ScarlogError as refusal:
-            if not step.dropped:
-                self.notes.append(StepDropped(step.seq, str(refusal)))
-            self._keep(step, [], [], [*step.dice, *step.spare], step.made, dropped=True)
-
-    def _keep(
         self,
-        step: AnyStep,
-        events: list[Event],
-        dice: list[Die],
-        spare: list[Die],
-        made: tuple[str, ...],
-        dropped: bool,
-    ) -> None:
-        self.steps.append(
-            Step(
-                seq=step.seq,
-                by=step.by,
-                command=step.command,
-                events=events,
-                dice=dice,
-                spare=spare,
-                asked=step.asked,
-                made=made,
-                dropped=dropped,
-            )
-        )
+        history: History,
+        standing: Version,
+        later: list[Version],
+        entered: list[Die],
+        played: Collection[str],
+    ) -> Recorded:
+        step, first = standing.step, history.commit(self.seq)
+        command = self.command or _command_of(history, step)
+        unchanged = command == _readable(history, step)
+        if unchanged and all(_shown(step.dice, die).face == die.face for die in entered):
+            return Recorded(step, first, command)
+
+        step = replace(step, pool=_with_entered(step, first, entered))
+        if command == _readable(history, first):
+            step = replace(step, command=first.command, version=first.version, asked=first.asked)
+        elif not unchanged:  # any player may be asked, as the new command may strike anyone
+            asked = tuple(sorted({*first.asked, *played}))
+            step = replace(step, command=Raw(encode(command)), version=history.game.version, asked=asked)
+        if lines := lines_of(command):
+            earlier = _versions_in_use(history, first, later, played)
+            step = replace(step, made=ids_for(lines, earlier, partial(derive_id, history.digest(self.seq))))
+        return Recorded(step, first, command)
+
+
+def _recorded(history: History, version: Version) -> Recorded:
+    step = version.step
+    return Recorded(step, history.commit(step.seq) if version.amend else step, _command_of(history, step))
+
+
+def _command_of(history: History, step: AnyStep) -> Command:
+    try:
+        return history.game.stored_command(step)
+    except Invalid as error:
+        raise Refused(
+            f"Step {step.seq} cannot be played again, as its command no longer fits this game: {error}. "
+            "Correct or strike that step first, or have the game's author add an upcaster."
+        ) from None
+
+
+def _readable(history: History, step: AnyStep) -> Command | None:
+    with suppress(Invalid):
+        return history.game.stored_command(step)
+    return None
+
+
+def _shown(dice: list[Die], like: Die) -> Die:
+    """The die that a GM means by its actor and purpose, or a blank one if there is none."""
+    alike = (die for die in dice if (die.actor, die.purpose) == (like.actor, like.purpose))
+    return next(alike, replace(like, face=0))
+
+
+def _with_entered(step: AnyStep, first: AnyStep, entered: list[Die]) -> list[Die]:
+    """The step's own dice, with each entered one in the place of the die that it corrects."""
+    pool = step.own_dice().copy()
+    for die in entered:
+        die = replace(die, prompt=_shown([*step.dice, *pool], die).prompt)
+        if (rolled := replace(die, entered=False)) in first.dice:  # to type in the same face corrects nothing
+            die = rolled
+        old = _shown([each for each in pool if each.prompt == die.prompt], die)
+        place = pool.index(old) if old.face else len(pool)
+        pool[place : place + 1] = [die]
+    return pool
+
+
+def _versions_in_use(
+    history: History, first: AnyStep, later: list[Version], played: Collection[str]
+) -> Iterator[tuple[Command, tuple[str, ...]]]:
+    """Each version of a step whose actors somebody may have named since, newest first, with its ids."""
+    replaced_at = history.seq + 1
+    steps = []
+    for amend in history.live.holders(first.seq):
+        step = history.revision(amend.seq, first.seq)
+        if any(amend.seq < each.step.seq < replaced_at for each in later) or any(
+            id in played and id not in first.made for id in step.made
+        ):
+            steps.append(step)
+        replaced_at = amend.seq
+    for step in (*steps, first):
+        if command := _readable(history, step):
+            yield command, step.made
+
+
+def _since_oldest_prompt(history: History, start: AnyState, seq: int) -> Iterator[AnyStep]:
+    """The earlier steps that may once have rolled for a prompt that is now open."""
+    oldest = min((prompt.step for prompt in start.prompts.values()), default=seq)
+    return (version.step for version in history.live.steps(max(oldest, seq - MAX_STEPS), seq - 1))
+
+
+def _answered(history: History, first: int, replayed: list[Recorded]) -> set[str]:
+    """Struck answers count too: to strike one opens its prompt again, and a later amend must leave it so."""
+    live = history.live
+    struck = (seq for seq in live.seqs(first) if (amend := live.holder(seq)) and amend.revised[seq] is None)
+    steps = [*map(history.commit, struck), *(each.first for each in replayed if each.first is not each.step)]
+    named = [*map(prompt_answered_by, steps), *(getattr(each.command, "prompt", None) for each in replayed)]
+    return {prompt for prompt in named if isinstance(prompt, str)}
+
+
+def _differs(new: AnyStep, old: AnyStep) -> bool:
+    # A game may emit a list where its type reads back a tuple.
+    return new.dropped != old.dropped or (
+        new.events != old.events and encode(new.events) != encode(old.events)
+    )

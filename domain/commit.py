@@ -1,10 +1,10 @@
 """What the log stores: one commit for each accepted command.
 
-The log is a tree. A commit usually builds on the one before it, but a rewind or an amend names another
-`base`. The state at any seq is the fold of the steps along its branch.
+The log is a tree. A commit builds on the one before it, unless it is a rewind, which names its `base`. An
+amend holds new versions of the earlier steps that it changed. The state at any seq is the fold of the steps
+on its branch, each in the newest version that the branch has.
 """
 
-from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, Generic, TypeVar
 
@@ -13,30 +13,36 @@ from msgspec import Raw, Struct
 from scarlog.domain.dice import Die
 from scarlog.domain.seats import Author
 from scarlog.domain.state import AnyState, Event
-from scarlog.domain.values import Visibility
 
 E = TypeVar("E", bound=Event)
 
 
 class Step(Struct, Generic[E], frozen=True, gc=False, omit_defaults=True, kw_only=True):
-    """A command as it was played, with everything beyond the state that it depended on."""
+    """A command, all that it depended on beyond the state, and how it came out.
 
-    seq: int  # its name, which it keeps when an amend plays it again
+    Playing it again changes only `events`, `dice` and `dropped`. The rest changes only when a GM corrects
+    this very step, so a table's state depends on its corrections, and not on the order of making them.
+    """
+
+    seq: int  # its name, which every version keeps
     by: Author
-    command: Raw  # only an amend reads it, so old commands never have to fit today's types
+    command: Raw  # only an amend reads it, so a table opens even if this no longer fits today's types
     events: list[E]
-    dice: list[Die] = []
-    spare: list[Die] = []  # entered or once rolled, but not needed: an amend may need them
-    asked: tuple[str, ...] = ()  # the actors whose players were prompted
+    dice: list[Die] = []  # those that it used
+    spare: list[Die] = []  # entered, but not needed
+    pool: list[Die] | None = None  # the dice that it brings to a replay, if not `dice` and `spare`
+    asked: tuple[str, ...] = ()  # the actors that had a player to ask
     made: tuple[str, ...] = ()  # the ids that it made
+    player: tuple[str, ...] | None = None  # the actors of the player who sent it; None for a GM
+    version: int = 0  # of the command's shape: how many upcasters the game had
     dropped: bool = False  # an amend made it impossible, though a later one may bring it back
 
+    def own_dice(self) -> list[Die]:
+        return [*self.dice, *self.spare] if self.pool is None else self.pool
 
-class Base(Struct, frozen=True, gc=False, omit_defaults=True):
-    """A point in the tree: after a commit, or after the first `kept` of the steps that it replayed."""
 
+class Base(Struct, frozen=True, gc=False):
     seq: int
-    kept: int | None = None
 
 
 class Cursor(Struct, frozen=True, gc=False, omit_defaults=True):
@@ -51,19 +57,18 @@ class Commit(Step[E], Generic[E], frozen=True, kw_only=True):
     id: str
     session: int
     ends_session: bool = False
+    # Set by the two kinds of jump. An amend always revises the seq before it, whatever format 1 wrote here.
     base: Base | None = None
-    cursor: Cursor | None = None  # set by commits that play nothing themselves, such as rewinds
-    replayed: list[Step[E]] = []  # an amend's steps
-    visibility: dict[str, Visibility] = {}  # who was shown or hidden, for the players' view of older commits
+    cursor: Cursor | None = None  # set by rewinds and by the ends of sessions
+    replayed: list[Step[E]] = []  # an amend's new versions. Format 1 also kept the steps that did not change
 
-    def steps(self) -> Sequence[Step[E]]:
-        if self.base:
-            return self.replayed
-        return () if self.cursor else (self,)
+    @property
+    def is_step(self) -> bool:
+        return not (self.base or self.cursor)
 
-    def parent(self) -> tuple[int, int | None]:
-        """The point that it builds on, as a seq and how many of that commit's steps count."""
-        return (self.base.seq, self.base.kept) if self.base else (self.seq - 1, None)
+    @property
+    def is_amend(self) -> bool:
+        return bool(self.base and not self.cursor)
 
     def cursor_after(self) -> Cursor:
         return self.cursor or Cursor(self.seq)
@@ -78,6 +83,7 @@ class Head(Struct, frozen=True):
 
     state: AnyState
     commit: AnyCommit | None = None
+    start: AnyState | None = None  # for an amend just decided: the state before the step that it corrects
 
     @property
     def seq(self) -> int:

@@ -7,7 +7,7 @@ import msgspec
 
 from scarlog.domain.commit import AnyCommit, Commit, Head
 from scarlog.domain.dice import Chance, Dice, entered_dice
-from scarlog.domain.errors import Forbidden, Invalid
+from scarlog.domain.errors import Forbidden, Invalid, Refused
 from scarlog.domain.game import Game, Request
 from scarlog.domain.history import History
 from scarlog.domain.permissions import decide_for_player
@@ -37,8 +37,9 @@ def decide(
         raise Forbidden("A spectator only watches. Ask the GM for a player's seat.")
     if request.dry_run and seat.role != "gm":
         raise Forbidden("Only a GM may send `dry_run`.")
-    dice = Dice(occasion.chance, entered_dice(request.dice) if request.dice else [])
-    for die in dice.on_hand:
+    entered = entered_dice(request.dice) if request.dice else []
+    dice = Dice(occasion.chance, entered)
+    for die in entered:
         if die.purpose not in game.purposes:
             known = ", ".join(game.purposes) or "none, since this game rolls no dice"
             raise Invalid(f"`dice` names the purpose {die.purpose!r}. The purposes are: {known}.")
@@ -58,15 +59,29 @@ def decide(
         command=_encoded(command),
         events=play.events,
         dice=dice.used,
-        spare=dice.on_hand,
+        spare=dice.unused(),
         asked=play.asked,
         made=play.made,
-        visibility=play.visibility,
+        player=seat.actors if play.player else None,
+        version=game.version,
     )
     if isinstance(command, TimelineCommand):
         assert history
         return command.travel(commit, history, dice, occasion.played)
     return Head(play.state, commit)
+
+
+def encode_commit(game: Game, commit: AnyCommit) -> bytes:
+    """Its body, once that is known to read back. One that did not would close its table for good."""
+    try:
+        body = msgspec.json.encode(commit)
+        game.commits.decode(body)
+    except (TypeError, ValueError, msgspec.MsgspecError) as error:
+        raise Refused(
+            f"This game's rules made an event that could not be read back, so nothing was stored: {error}. "
+            "Tell the game's author."
+        ) from None
+    return body
 
 
 def is_retry(request: Request[Command], commit: AnyCommit) -> bool:

@@ -1,6 +1,6 @@
 """Dice: entered from the real table, recorded in the log, or rolled now."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -18,8 +18,7 @@ class Die(Struct, frozen=True, gc=False, omit_defaults=True):
     face: int
     entered: bool
     sides: int = 20
-    # One step may answer several prompts of one actor. After an amend each must find its own die again.
-    prompt: str | None = None
+    prompt: str | None = None  # the blow that it answers, by its first prompt's id; None for the step's own
 
 
 def entered_dice(entered: Entered) -> list[Die]:
@@ -33,29 +32,43 @@ def entered_dice(entered: Entered) -> list[Die]:
 class Dice:
     """The dice of one step. Those on hand are used first, and each only once."""
 
-    __slots__ = ("chance", "on_hand", "used")
+    __slots__ = ("_chance", "_on_hand", "blow", "used")
 
-    def __init__(self, chance: Chance, on_hand: list[Die]) -> None:
-        self.chance = chance
-        self.on_hand = on_hand
+    def __init__(self, chance: Chance, on_hand: Iterable[Die] = ()) -> None:
+        self._chance = chance
+        self._on_hand: dict[tuple[str, str], list[Die]] = {}
+        for die in on_hand:
+            self._on_hand.setdefault((die.actor, die.purpose), []).append(die)
         self.used: list[Die] = []
+        self.blow: str | None = None  # set while a prompt is being answered
+
+    def unused(self) -> list[Die]:
+        return [die for alike in self._on_hand.values() for die in alike] if self._on_hand else []
 
     def has_entered(self, actor: str, purpose: str) -> bool:
-        return any(die.entered and (die.actor, die.purpose) == (actor, purpose) for die in self.on_hand)
+        alike = self._on_hand.get((actor, purpose))
+        return alike is not None and any(die.entered and not die.prompt for die in alike)
 
-    def roll(self, actor: str, purpose: str, prompt: str | None = None, sides: int = 20) -> Die:
-        die = self._take(actor, purpose, prompt, sides) if self.on_hand else None
-        die = die or Die(actor, purpose, self.chance(sides) + 1, False, sides, prompt)
+    def roll(self, actor: str, purpose: str, sides: int = 20) -> Die:
+        die = (self._on_hand and self._take(actor, purpose, sides)) or self._new(actor, purpose, sides)
         self.used.append(die)
         return die
 
-    def _take(self, actor: str, purpose: str, prompt: str | None, sides: int) -> Die | None:
-        """The die that was rolled for this very prompt, or else one that was entered."""
-        alike = [
-            die for die in self.on_hand if (die.actor, die.purpose, die.sides) == (actor, purpose, sides)
-        ]
-        fitting = [die for die in alike if die.prompt == prompt] or [die for die in alike if die.entered]
+    def new_id(self, index: int) -> str:
+        return f"{self._chance(2**56):014x}"
+
+    def _take(self, actor: str, purpose: str, sides: int) -> Die | None:
+        """The die that was rolled for this very blow, or else one that is free for any."""
+        on_hand = self._on_hand.get((actor, purpose), [])
+        alike = [die for die in on_hand if die.sides == sides]
+        fitting = [die for die in alike if die.prompt == self.blow] or list(filter(self._is_free, alike))
         if not fitting:
             return None
-        self.on_hand.remove(fitting[0])
-        return replace(fitting[0], prompt=prompt)
+        on_hand.remove(fitting[0])
+        return replace(fitting[0], prompt=self.blow)
+
+    def _is_free(self, die: Die) -> bool:
+        return die.entered and not die.prompt
+
+    def _new(self, actor: str, purpose: str, sides: int) -> Die:
+        return Die(actor, purpose, self._chance(sides) + 1, False, sides, self.blow)

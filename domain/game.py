@@ -1,20 +1,29 @@
 """All that the rest of Scarlog knows of a game's rules."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from typing import Any, Generic, TypeVar, Union
 
+import msgspec
+from msgspec import Raw
 from msgspec.json import Decoder
 
 from scarlog.domain.actors import ActorAdded, ActorRemoved, ActorSet, AddActor, AddActors, Died
-from scarlog.domain.amend import Amend, Amended, DieAdded, StepDropped
-from scarlog.domain.commit import AnyCommit, Commit
+from scarlog.domain.amend import Amend, Amended
+from scarlog.domain.commit import AnyCommit, AnyStep, Commit
+from scarlog.domain.errors import Invalid
 from scarlog.domain.play import Command
 from scarlog.domain.prompts import PromptClosed, PromptOpened, Settle
+from scarlog.domain.replay import AnswerReplaced, DieAdded, StepDropped
+from scarlog.domain.snapshots import SnapshotCodec
 from scarlog.domain.state import Actor, AnyState, Event, Prompt, Scene, State
 from scarlog.domain.timeline import EndSession, Redo, Rewind, Rewound, SessionEnded, Undo
 from scarlog.domain.values import Face, Id, Name, Seq, Strict
 
 C = TypeVar("C", bound=Command)
+
+Upcaster = Callable[[dict[str, Any]], dict[str, Any]]
+"""Given any stored command of one version of a game, as JSON, it returns the same in the next version."""
 
 
 class Request(Strict, Generic[C], frozen=True, tag_field="type", tag="command"):
@@ -40,7 +49,10 @@ class Game:
         commands: Iterable[type[Command]],
         events: Iterable[type[Event]],
         purposes: Iterable[str] = (),
+        upcasters: Sequence[Upcaster] = (),
     ) -> None:
+        self.version = len(upcasters)
+        self._upcasters = upcasters
         self.scene = scene
         self.add_actor = add_actor
         self.purposes = tuple(purposes)  # of the dice that a table may enter
@@ -51,13 +63,34 @@ class Game:
         self.event_types = [
             *(_of(ActorAdded, actor), _of(ActorSet, actor), ActorRemoved, Died),
             *(_of(PromptOpened, prompt), PromptClosed),
-            *(Rewound, Amended, StepDropped, DieAdded, SessionEnded),
+            *(Rewound, Amended, StepDropped, AnswerReplaced, DieAdded, SessionEnded),
             *events,
         ]
         self.requests: Decoder[Request[Command]] = Decoder(_of(Request, _any_of(self.command_types)))
-        self.commands: Decoder[Command] = Decoder(_any_of(steps))
+        self._commands: Decoder[Command] = Decoder(_any_of(steps))
         self.commits: Decoder[AnyCommit] = Decoder(_of(Commit, _any_of(self.event_types)))
-        self.states: Decoder[AnyState] = Decoder(_of(State, actor, prompt, scene))
+        self.state_type = _of(State, actor, prompt, scene)
+
+    @cached_property
+    def snapshots(self) -> SnapshotCodec:
+        return SnapshotCodec(self.state_type)
+
+    def upcast(self, step: AnyStep) -> Raw:
+        """A step's command in today's shape, as far as the game says how to get there."""
+        if step.version >= self.version:
+            return step.command
+        command = msgspec.json.decode(step.command)
+        for upcaster in self._upcasters[step.version :]:
+            command = upcaster(command)
+        return Raw(msgspec.json.encode(command))
+
+    def stored_command(self, step: AnyStep) -> Command:
+        if step.version > self.version:
+            raise Invalid("a later version of the game wrote it")
+        try:
+            return self._commands.decode(self.upcast(step))
+        except msgspec.ValidationError as error:
+            raise Invalid(str(error)) from None
 
     def new_state(self) -> AnyState:
         return State({}, {}, self.scene())

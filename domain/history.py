@@ -1,28 +1,27 @@
-"""Reading the tree of commits: any commit, the state at any point, and the steps that led there."""
+"""Reading the tree of commits: any commit, and the state after it."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
-from functools import cached_property, partial
+from copy import copy
+from functools import cached_property
+from hashlib import sha256
 from itertools import chain
-from typing import TYPE_CHECKING, Literal, Protocol, TypeVar
+from typing import TYPE_CHECKING, Protocol, Self
+from weakref import proxy
 
-import msgspec
+from cachetools import LRUCache
 
-from scarlog.domain.commit import AnyCommit, AnyStep, Base, Cursor, Head
+from scarlog.domain.branch import Branch
+from scarlog.domain.commit import AnyCommit, AnyStep, Cursor, Head
 from scarlog.domain.errors import NotFound
-from scarlog.domain.jumps import Jump, Jumps
+from scarlog.domain.landmarks import Landmark, LandmarkCache, Outline, outline
+from scarlog.domain.snapshots import SNAPSHOT_EVERY, Snapshot
 from scarlog.domain.state import AnyState, evolve
-from scarlog.domain.values import Visibility
 
 if TYPE_CHECKING:
     from scarlog.domain.game import Game
 
-T = TypeVar("T")
-
-SNAPSHOT_EVERY = 100
-
-Landmark = Literal["jump", "session", "visibility"]
-"""The rare commits that the log can find without a scan."""
+CACHED_BYTES = 2**21  # of encoded commits, in each of a history's caches
+SNAPSHOTS_AT_ONCE = 10  # rebuilt ones, to a transaction
 
 
 class Log(Protocol):
@@ -32,84 +31,102 @@ class Log(Protocol):
     def last_snapshot(self, upto: int) -> tuple[int, bytes] | None: ...
     def landmarks(self, kind: Landmark, after: int, upto: int) -> Iterable[bytes]: ...
 
-
-def landmarks_of(commit: AnyCommit, previous: AnyCommit | None) -> list[Landmark]:
-    kinds: list[Landmark] = []
-    if commit.base:
-        kinds.append("jump")
-    if commit.ends_session or previous is None or commit.session != previous.session:
-        kinds.append("session")
-    if commit.visibility:
-        kinds.append("visibility")
-    return kinds
+    def keep_snapshots(self, rebuilt: Sequence[tuple[int, bytes]]) -> bool:
+        """Store these in place of any that are there, if this log may be written to. Says whether it did."""
 
 
-def jumps_of(log: Log) -> Jumps:
-    return Jumps(partial(log.landmarks, "jump"))
+Revisions = tuple[dict[int, AnyStep], int]
+"""An amend's steps by seq, and its size in bytes."""
 
 
 class History:
-    """A table's past up to one seq. It keeps a bounded cache, and is meant for one job on one thread."""
+    """A table's past up to one seq. Its caches are bounded, and it is meant for one job at a time."""
 
     def __init__(
-        self, game: "Game", log: Log, seq: int, state: AnyState | None = None, jumps: Jumps | None = None
+        self,
+        game: "Game",
+        log: Log,
+        seq: int,
+        state: AnyState | None = None,
+        landmarks: LandmarkCache | None = None,
     ) -> None:
         self.game = game
         self.log = log
-        self.seq = seq
-        self._jumps = jumps or jumps_of(log)
-        self._pages: dict[int, Sequence[bytes]] = {}
-        self._amends: dict[int, AnyCommit] = {}
+        self.seq = self._stored = seq
+        self._landmarks = landmarks or LandmarkCache(log.landmarks)
+        self._proposed: tuple[AnyCommit, Outline] | None = None
+        self._state = state
+        # A size is capped at half of the cache, so that any two fit.
+        self._pages: LRUCache[int, Sequence[bytes]] = LRUCache(
+            CACHED_BYTES, lambda page: min(sum(map(len, page)), CACHED_BYTES // 2)
+        )
+        self._amends: LRUCache[int, Revisions] = LRUCache(
+            CACHED_BYTES, lambda amend: min(amend[1], CACHED_BYTES // 2)
+        )
+        self._page: tuple[int, Sequence[bytes]] = 0, ()  # the last one read, after the seq that it follows
         self._states: dict[int, AnyState] = {} if state is None else {seq: state}
-        self._rebuilt: dict[int, AnyState] = {}
+        self._snapshots: LRUCache[int, Snapshot] = LRUCache(SNAPSHOTS_AT_ONCE)
+        self._rebuilt: dict[int, Snapshot] = {}  # those that the log would not keep
 
-    @cached_property
-    def _newest_state(self) -> AnyState:
-        return self.state_at(self.seq)
+    def up_to(self, seq: int, state: AnyState) -> "History":
+        return History(self.game, self.log, seq, state, self._landmarks)
+
+    def with_jump(self, head: Head, body: bytes) -> Self:
+        """The history as it will be once a rewind or an amend that has just been decided is stored."""
+        assert head.commit
+        later = copy(self)
+        later.__dict__.pop("head", None)
+        later.__dict__.pop("live", None)
+        later.seq, later._state, later._proposed = head.seq, head.state, (head.commit, outline(body))
+        later._states = self._states | {head.seq: head.state}
+        later._rebuilt = self._rebuilt | {head.seq: Snapshot(head.state, head.start)}
+        return later
 
     @cached_property
     def head(self) -> Head:
-        return Head(self._newest_state, self.commit(self.seq) if self.seq else None)
+        return Head(self._state or self.state_at(self.seq), self.commit(self.seq) if self.seq else None)
+
+    @cached_property
+    def live(self) -> Branch:
+        return Branch(proxy(self), self.seq)  # a cycle would keep the caches until the collector next runs
+
+    def body(self, seq: int) -> bytes:
+        after, page = self._page
+        if not 0 < seq - after <= len(page):
+            self._check(seq, first=1)
+            after = (seq - 1) // SNAPSHOT_EVERY * SNAPSHOT_EVERY
+            if after not in self._pages:
+                self._pages[after] = self.log.bodies(after, min(after + SNAPSHOT_EVERY, self._stored))
+            after, page = self._page = after, self._pages[after]
+        return page[seq - after - 1]
+
+    def digest(self, seq: int) -> bytes:
+        return sha256(self.body(seq)).digest()
 
     def commit(self, seq: int) -> AnyCommit:
-        if seq in self._amends:
-            return self._amends[seq]
-        number, index = divmod(seq - 1, SNAPSHOT_EVERY)
-        page = self._pages.get(number)
-        if page is None or index >= len(page):
-            self._check(seq, first=1)
-            after = number * SNAPSHOT_EVERY
-            page = self.log.bodies(after, min(after + SNAPSHOT_EVERY, self.seq))
-            _remember(self._pages, number, page, most=8)
-        # Decoding is cheaper than keeping what it makes, except for an amend, which holds many steps.
-        commit = self.game.commits.decode(page[index])
-        return _remember(self._amends, seq, commit, most=8) if commit.replayed else commit
+        if self._proposed and seq == self.seq:
+            return self._proposed[0]
+        # Decoding is cheaper than keeping what it makes.
+        return self.game.commits.decode(self.body(seq))
+
+    def revision(self, amend: int, step: int) -> AnyStep:
+        if amend not in self._amends:
+            size = 0 if amend > self._stored else len(self.body(amend))
+            self._amends[amend] = {each.seq: each for each in self.commit(amend).replayed}, size
+        return self._amends[amend][0][step]
 
     def cursor_at(self, seq: int) -> Cursor:
         return self.commit(seq).cursor_after() if seq else Cursor(0)
 
-    def branch(self, seq: int, kept: int | None = None) -> Iterator[tuple[AnyCommit, int | None]]:
-        """The commits that lead to a point, newest first, each with how many of its steps count."""
-        while seq:
-            commit = self.commit(seq)
-            yield commit, kept
-            seq, kept = commit.parent()
-
-    def state_at(self, seq: int, kept: int | None = None) -> AnyState:
+    def state_at(self, seq: int) -> AnyState:
         self._check(seq, first=0)
-        if kept is not None:
-            return self._fold(seq, kept)
-        return self._keep(seq, self._known_state(seq) or self._fold(seq, None))
+        return self._keep(seq, self._known_state(seq) or self._fold(seq))
 
-    def steps_since(self, base: Base, seq: int) -> list[AnyStep]:
-        """The steps from `base` to `seq`, oldest first. The base must lie on that seq's branch."""
-        steps: list[AnyStep] = []
-        for commit, count in self.branch(seq):
-            if commit.seq == base.seq:
-                steps += commit.steps()[base.kept : count][::-1] if base.kept is not None else ()
-                break
-            steps += commit.steps()[:count][::-1]
-        return steps[::-1]
+    def start_of(self, amend: int) -> AnyState:
+        """The state before the step that an amend corrected."""
+        start = self.snapshot(amend).start
+        assert start
+        return start
 
     def walk(self, after: int = 0) -> Iterator[tuple[AnyCommit, AnyState, AnyState]]:
         """Each later commit in the order that it was made, with the state before it and after it."""
@@ -117,79 +134,91 @@ class History:
         for seq in range(after + 1, self.seq + 1):
             self._keep(seq - 1, before)
             commit = self.commit(seq)
-            state = self.state_after(commit, before)
+            state = evolve(before, commit.events) if commit.is_step else self.state_at(seq)
             yield commit, before, state
             before = state
 
-    def state_after(self, commit: AnyCommit, before: AnyState) -> AnyState:
-        """Given the state at the seq before it."""
-        start = self.state_at(*commit.parent()) if commit.base else before
-        return evolve(start, [event for step in commit.steps() for event in step.events])
-
     def landmarks(self, kind: Landmark, after: int = 0) -> Iterator[AnyCommit]:
-        return map(self.game.commits.decode, self.log.landmarks(kind, after, self.seq))
+        return map(self.game.commits.decode, self.log.landmarks(kind, after, self._stored))
 
-    def jumps(self, after: int) -> list[Jump]:
-        return self._jumps.between(min(after, self.seq), self.seq)
+    def jumps(self, after: int, upto: int) -> list[Outline]:
+        stored = self._landmarks.jumps.between(after, min(upto, self._stored))
+        return [*stored, self._proposed[1]] if self._proposed and after < self.seq <= upto else stored
 
-    def latest_visibility(self, actor: str) -> Visibility:
-        """How an actor is shown now or, if it has left the table, how it was last shown."""
-        if present := self._newest_state.actors.get(actor):
-            visibility: Visibility = present.visibility
-            return visibility
-        return self._visibility_changes.get(actor, "open")
+    def cast_changes(self, after: int) -> list[Outline]:
+        """The later steps in which actors came or went, as first played, on every branch."""
+        return self._landmarks.cast.between(after, self._stored)
 
-    @cached_property
-    def _visibility_changes(self) -> dict[str, Visibility]:
-        return {
-            id: shown for commit in self.landmarks("visibility") for id, shown in commit.visibility.items()
-        }
+    def snapshot(self, seq: int) -> Snapshot:
+        """For a hundredth commit or an amend. If it is missing, changed or out of date, it is made again."""
+        if known := self._rebuilt.get(seq) or self._snapshots.get(seq):
+            return known
+        found = self._last_sound_snapshot(seq)
+        if found < seq:
+            self._rebuild(found, seq)
+        return self._rebuilt.get(seq) or self._snapshots[seq]
 
-    def _fold(self, seq: int, kept: int | None) -> AnyState:
+    def work_out(self, seq: int) -> Snapshot:
+        """What a snapshot should hold, from the log and the snapshots before it."""
+        commit = self.commit(seq)
+        if not commit.is_amend:
+            return Snapshot(self._fold(seq))
+        corrected: int = commit.events[0].seq
+        start = Branch(self, seq - 1).state_before(corrected)
+        return Snapshot(Branch(self, seq).fold(start, corrected, seq), start)
+
+    def _fold(self, seq: int) -> AnyState:
         """Go back along the branch to a state that is known, and apply the steps since."""
         steps = []
         start = None
         while not start:
             commit = self.commit(seq)
-            if commit.base or kept is not None:
-                steps += [step.events for step in reversed(commit.steps()[:kept])]
-                seq, kept = commit.parent()
-            else:  # the usual case, which is most of a long replay's time
+            if not commit.base:
                 steps.append(commit.events)
                 seq -= 1
-            if kept is None and (seq % SNAPSHOT_EVERY == 0 or seq in self._states):
+            elif commit.cursor:
+                seq = commit.base.seq
+            else:
+                start = self.snapshot(seq).state
+                break
+            if seq % SNAPSHOT_EVERY == 0 or seq in self._states:
                 start = self._known_state(seq)
         return evolve(start, chain.from_iterable(reversed(steps)))
 
     def _known_state(self, seq: int) -> AnyState | None:
         if seq in self._states or seq % SNAPSHOT_EVERY:
             return self._states.get(seq)
-        if seq in self._rebuilt:
-            return self._rebuilt[seq]
-        # Snapshots are only a cache. Missing ones are made oldest first, so that each is a short fold.
-        start, state = self._last_snapshot(seq)
-        self._keep(start, state)
-        for missing in range(start + SNAPSHOT_EVERY, seq + 1, SNAPSHOT_EVERY):
-            state = self._rebuilt[missing] = self._rebuilt.get(missing) or self._fold(missing, None)
-        return state
+        return self.snapshot(seq).state if seq else self.game.new_state()
 
-    def _last_snapshot(self, upto: int) -> tuple[int, AnyState]:
-        while upto and (found := self.log.last_snapshot(upto)):
-            with suppress(msgspec.DecodeError):
-                return found[0], self.game.states.decode(found[1])
+    def _last_sound_snapshot(self, upto: int) -> int:
+        made = max((seq for seq in self._rebuilt if seq <= upto), default=0)
+        while upto > made and (found := self.log.last_snapshot(upto)) and found[0] > made:
+            if snapshot := self.game.snapshots.decode(*found):
+                self._snapshots[found[0]] = snapshot
+                return found[0]
             upto = found[0] - 1
-        return 0, self.game.new_state()
+        return made
+
+    def _rebuild(self, after: int, upto: int) -> None:
+        """Oldest first, so that each is a short fold from those before it."""
+        hundredths = range(
+            after // SNAPSHOT_EVERY * SNAPSHOT_EVERY + SNAPSHOT_EVERY, upto + 1, SNAPSHOT_EVERY
+        )
+        missing = sorted({*hundredths, *(jump.seq for jump in self.jumps(after, upto) if jump.amends)})
+        for first in range(0, len(missing), SNAPSHOTS_AT_ONCE):
+            batch = missing[first : first + SNAPSHOTS_AT_ONCE]
+            for seq in batch:
+                self._rebuilt[seq] = self.work_out(seq)
+            encoded = [(seq, self.game.snapshots.encode(seq, self._rebuilt[seq])) for seq in batch]
+            if self.game.snapshots.decode(*encoded[-1]) and self.log.keep_snapshots(encoded):
+                self._snapshots.update({seq: self._rebuilt.pop(seq) for seq in batch})
 
     def _keep(self, seq: int, state: AnyState) -> AnyState:
-        return _remember(self._states, seq, state, most=2 * SNAPSHOT_EVERY)
+        self._states[seq] = state
+        if len(self._states) > 2 * SNAPSHOT_EVERY:
+            del self._states[next(iter(self._states))]
+        return state
 
     def _check(self, seq: int, first: int) -> None:
         if not first <= seq <= self.seq:
             raise NotFound(f"There is no commit {seq}. This table's log ends at {self.seq}.")
-
-
-def _remember(cache: dict[int, T], key: int, value: T, most: int) -> T:
-    cache[key] = value
-    if len(cache) > most:
-        del cache[next(iter(cache))]
-    return value

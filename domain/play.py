@@ -1,14 +1,27 @@
 """A command, and the workbench on which it turns into events."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Any, ClassVar, Generic
+
+from msgspec import Struct
 
 from scarlog.domain.dice import Dice
 from scarlog.domain.errors import Forbidden, NotFound
 from scarlog.domain.seats import Seat
-from scarlog.domain.state import A, Event, P, S, State
-from scarlog.domain.values import Strict, Visibility, snake_case
+from scarlog.domain.state import A, AnyState, Event, P, S, State
+from scarlog.domain.values import Strict, snake_case
+
+
+class FirstPlay(Struct, frozen=True):
+    """How a step that an amend is playing again went the first time. No amend changes this."""
+
+    events: list[Event]
+    state: Callable[[], AnyState]  # as its sender saw it
+    corrected: bool  # whether a GM has since put another command in its place
+    rolled: Collection[tuple[str, str]]  # the actor and purpose of each die that it rolled for its own blows
+    opened: Collection[str]  # the prompts that it opened
+    answered: Collection[str]  # the prompts that some later step answers
 
 
 class Play(Generic[A, P, S]):
@@ -16,33 +29,45 @@ class Play(Generic[A, P, S]):
 
     __slots__ = (
         "_prompts_of",
+        "_restricted",
+        "answering",
         "asked",
         "dice",
         "events",
+        "first",
         "made",
         "played",
         "player",
-        "replaying",
         "seq",
         "state",
-        "visibility",
     )
 
     def __init__(
-        self, state: State[A, P, S], seq: int, dice: Dice, played: Collection[str], player: Seat | None = None
+        self,
+        state: State[A, P, S],
+        seq: int,
+        dice: Dice,
+        played: Collection[str],
+        player: Seat | None = None,
+        first: FirstPlay | None = None,
     ) -> None:
         self.state = state.draft()
         self.seq = seq
         self.dice = dice
         self.played = played  # the actors that have a player to ask
-        self.player = player  # None for a GM, and when an amend plays the step again
-        self.replaying = False
+        self.player = player  # who sent it, or None for a GM
+        self.first = first  # set when an amend plays the step again
         self.events: list[Event] = []
+        self.answering: P | None = None  # the prompt that the command has taken
         # The log keeps these, so that the step can be played again as it was.
         self.asked: tuple[str, ...] = ()
         self.made: tuple[str, ...] = ()
-        self.visibility: dict[str, Visibility] = {}
+        self._restricted = None if first else player  # permissions are checked only once
         self._prompts_of: dict[str, list[P]] | None = None
+
+    @property
+    def replaying(self) -> bool:
+        return self.first is not None
 
     def emit(self, event: Event) -> None:
         self.events.append(event)
@@ -50,16 +75,16 @@ class Play(Generic[A, P, S]):
 
     def actor(self, id: str) -> A:
         actor = self.state.actors.get(id)
-        if actor is None or (self.player and actor.visibility == "hidden"):
+        if actor is None or (self._restricted and actor.visibility == "hidden"):
             # The id is left out for players, so that the answer is the same for the hidden and the unknown.
             raise NotFound(
-                "There is no such actor." if self.player else f"There is no actor with the id {id!r}."
+                "There is no such actor." if self._restricted else f"There is no actor with the id {id!r}."
             )
         return actor
 
     def prompt(self, id: str) -> P:
-        prompt = self.state.prompts.get(id)
-        if prompt is None or (self.player and self.state.actors[prompt.actor].visibility == "hidden"):
+        prompt, seat = self.state.prompts.get(id), self._restricted
+        if prompt is None or (seat and not seat.sees_prompts_of(self.state.actors[prompt.actor])):
             raise NotFound("There is no such prompt. It may have been answered already.")
         return prompt
 
@@ -74,30 +99,45 @@ class Play(Generic[A, P, S]):
     def own_actor(self, id: str) -> A:
         """The actor, if whoever sent the command may choose for it."""
         actor = self.actor(id)
-        if self.player and id not in self.player.actors:
+        if self._restricted and id not in self._restricted.actors:
             raise Forbidden(f"You do not play {actor.name}.")
         return actor
 
     def asks(self, actor: A, wait: bool | None, purpose: str = "") -> bool:
         """Whether to leave a roll or a choice to the actor's player, rather than settle it now."""
-        if wait is False or actor.id not in self.played or actor.visibility == "hidden":
-            return False
+        has_player = actor.id in self.played
+        if has_player:
+            self.asked += (actor.id,)
         if self.dice.has_entered(actor.id, purpose):
             return False
-        self.asked += (actor.id,)
-        return True
+        if self.first:  # whatever was rolled or chosen for this blow stands
+            if self.prompt_id(actor.id) in self.first.answered:
+                return True
+            if (actor.id, purpose) in self.first.rolled:
+                return False
+        return has_player and wait is not False and actor.visibility != "hidden"
+
+    def may_hold(self, actor: str) -> bool:
+        """Whether an outcome may wait for a second thought. One that was final at once stays final."""
+        first, id = self.first, self.prompt_id(actor)
+        return not first or first.corrected or id in first.opened or id in first.answered
 
     def prompt_id(self, actor: str) -> str:
-        return f"{self.seq}:{actor}"
+        return blow_id(self.seq, actor)
 
     def make_id(self, index: int) -> str:
         """The step's nth new id. It is random, because a counter would tell how many actors are hidden."""
         while len(self.made) <= index:
-            self.made += (f"{self.dice.chance(2**56):014x}",)
+            self.made += (self.dice.new_id(len(self.made)),)
         return self.made[index]
 
 
 AnyPlay = Play[Any, Any, Any]
+
+
+def blow_id(step: int, actor: str) -> str:
+    """The name of what one step asks of one actor. It is also the id of the prompt, if that opens one."""
+    return f"{step}:{actor}"
 
 
 class Command(Strict, frozen=True, tag_field="type", tag=snake_case):

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Generic, TypeVar
 
 from scarlog.domain.errors import Refused, TooLarge
-from scarlog.domain.play import AnyPlay, Command
+from scarlog.domain.play import AnyPlay, Command, blow_id
 from scarlog.domain.state import ActorEvent, AnyState, P, Prompt
 from scarlog.domain.values import Id
 
@@ -50,18 +50,32 @@ def take_prompt(play: AnyPlay, id: str, kind: type[Kind]) -> Kind:
         raise Refused(
             f"That is {name}'s {prompt.__struct_config__.tag} prompt. Answer it with its own command."
         )
-    oldest = waiting(play, prompt.actor)[0]
-    if oldest is not prompt:
-        raise Refused(f"Prompts are answered oldest first. Answer {name}'s prompt from step {oldest.step}.")
-    play.emit(PromptClosed(prompt.actor, prompt.id))
+    # An amend can open a prompt ahead of one that was answered long ago, and that answer must stand.
+    if not play.replaying and waiting(play, prompt.actor)[0] is not prompt:
+        raise Refused(f"Prompts are answered oldest first. Answer {name}'s earlier prompt.")
+    play.answering = prompt
+    _close(play, prompt)
     return prompt
+
+
+def settle_prompt(play: AnyPlay, prompt: Prompt) -> None:
+    """Answer a prompt as the rules do when nobody chooses."""
+    blow = play.dice.blow
+    _close(play, prompt)
+    prompt.settle(play)
+    play.dice.blow = blow
 
 
 def settle_prompts(play: AnyPlay, actor: str | None = None) -> None:
     for prompt in waiting(play, actor):
         if prompt.id in play.state.prompts:  # an earlier answer may have killed its actor
-            play.emit(PromptClosed(prompt.actor, prompt.id))
-            prompt.settle(play)
+            settle_prompt(play, prompt)
+
+
+def _close(play: AnyPlay, prompt: Prompt) -> None:
+    """What is rolled from here on belongs to the blow behind this prompt."""
+    play.emit(PromptClosed(prompt.actor, prompt.id))
+    play.dice.blow = blow_id(prompt.step, prompt.actor)
 
 
 def cancel_prompts(play: AnyPlay, actor: str) -> None:

@@ -4,6 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from scarlog.domain.state import Actor
+
 Role = Literal["gm", "player", "spectator"]
 
 
@@ -12,6 +14,14 @@ class Seat(Struct, frozen=True):
     name: str
     role: Role
     actors: tuple[str, ...] = ()
+
+    @property
+    def plays(self) -> tuple[str, ...]:
+        return self.actors if self.role == "player" else ()
+
+    def sees_prompts_of(self, actor: Actor) -> bool:
+        """For a player. Even the kind of a masked actor's prompt can tell of its sheet."""
+        return actor.visibility == "open" or (actor.visibility == "masked" and actor.id in self.plays)
 
 
 class Author(Struct, frozen=True, gc=False):

@@ -10,8 +10,8 @@ from scarlog.domain.dice import Dice
 from scarlog.domain.errors import Refused
 from scarlog.domain.history import History
 from scarlog.domain.play import Command
-from scarlog.domain.state import AnyState, Event
-from scarlog.domain.values import Name, Seq, Visibility
+from scarlog.domain.state import Event
+from scarlog.domain.values import Name, Seq
 
 How = Literal["rewind", "undo", "redo"]
 
@@ -79,16 +79,5 @@ class EndSession(TimelineCommand, frozen=True):
 
 
 def _jump(blank: AnyCommit, history: History, cursor: Cursor, event: Rewound) -> Head:
-    state = history.state_at(cursor.step)
-    shown = visibility_changes(history.head.state, state)
-    return Head(
-        state, replace(blank, events=[event], base=Base(cursor.step), cursor=cursor, visibility=shown)
-    )
-
-
-def visibility_changes(before: AnyState, after: AnyState) -> dict[str, Visibility]:
-    return {
-        id: actor.visibility
-        for id, actor in after.actors.items()
-        if id not in before.actors or before.actors[id].visibility != actor.visibility
-    }
+    commit = replace(blank, events=[event], base=Base(cursor.step), cursor=cursor)
+    return Head(history.state_at(cursor.step), commit)

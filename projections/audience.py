@@ -1,13 +1,11 @@
 """The two audiences. Everything that a player or a spectator receives passes through `for_players`."""
 
-from collections.abc import Callable
+from collections.abc import Collection
 from typing import Any
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from scarlog.domain.state import Actor, ActorEvent, AnyState, Event, Prompt
-from scarlog.domain.values import Visibility
 from scarlog.projections.frames import (
     ActorView,
     AnyChanges,
@@ -19,9 +17,8 @@ from scarlog.projections.frames import (
 from scarlog.projections.narration import ActorRevealed, Cast, ConditionsChanged
 from scarlog.projections.rulebook import Rulebook
 
-Latest = Callable[[str], Visibility]
-
-_STRICTNESS = {"open": 0, "masked": 1, "hidden": 2}
+OwnPrompts = dict[str, dict[str, MaskedPrompt | None]]
+"""Changes to prompts that only a masked actor's own player gets, by actor."""
 
 
 class Account(Struct, gc=False):
@@ -36,12 +33,34 @@ class Account(Struct, gc=False):
         return list(filter(None, self.sentences))
 
 
-def state_view(book: Rulebook, state: AnyState, players: bool) -> AnyStateView:
+def state_view(book: Rulebook, state: AnyState, players: bool, plays: Collection[str] = ()) -> AnyStateView:
     actors = {id: view for id, actor in state.actors.items() if (view := _actor(book, actor, players))}
     prompts = {
         id: seen for id, each in state.prompts.items() if (seen := _prompt(book, state, each, players))
     }
+    if players and plays:
+        prompts |= masked_prompts(state, plays)
     return StateView(actors, prompts, book.scene_view(state, players))
+
+
+def masked_prompts(state: AnyState, plays: Collection[str]) -> dict[str, MaskedPrompt]:
+    """Only its own player sees a masked actor's prompts. Even their kinds can tell of its sheet."""
+    return {
+        id: masked
+        for id, prompt in state.prompts.items()
+        if prompt.actor in plays and (masked := _masked(state, prompt))
+    }
+
+
+def own_prompts(before: AnyState, after: AnyState) -> OwnPrompts:
+    own: OwnPrompts = {}
+    if before.prompts or after.prompts:
+        for id, prompt in (before.prompts | after.prompts).items():
+            old, new = _masked(before, before.prompts.get(id)), _masked(after, after.prompts.get(id))
+            now_open = id in after.prompts and after.actors[prompt.actor].visibility == "open"
+            if old != new and not now_open:
+                own.setdefault(prompt.actor, {})[id] = new
+    return own
 
 
 def for_gm(book: Rulebook, events: list[Event], cast: Cast) -> Account:
@@ -67,9 +86,13 @@ def for_players(book: Rulebook, full: Account, cast: Cast) -> Account:
             shown = show(event, cast)
         else:
             shown = event if isinstance(event, ActorEvent) and cast.is_open(event.actor) else None
-        if shown:
-            events.append(shown)
-            sentences.append(sentence if shown is event else say[type(shown)](shown, cast))
+        if shown is event:
+            events.append(event)
+            sentences.append(sentence)
+        elif shown:
+            for each in shown if isinstance(shown, list) else (shown,):
+                events.append(each)
+                sentences.append(say[type(each)](each, cast))
 
     actors: dict[str, Any] = {}
     for id, view in full.changes.actors.items():
@@ -83,16 +106,6 @@ def for_players(book: Rulebook, full: Account, cast: Cast) -> Account:
                 events.append(sighting)
                 sentences.append(say[type(sighting)](sighting, cast))
     return Account(events, sentences, _changes(book, actors, cast, players=True))
-
-
-def veil(state: AnyState, latest: Latest) -> AnyState:
-    """An old state with each actor shown by the stricter of its visibility then and its latest."""
-    stricter = {
-        id: replace(actor, visibility=latest(id))
-        for id, actor in state.actors.items()
-        if _STRICTNESS[latest(id)] > _STRICTNESS[actor.visibility]
-    }
-    return replace(state, actors=state.actors | stricter) if stricter else state
 
 
 def _sighting(old: ActorView | None, new: ActorView | None) -> Event | None:
@@ -118,11 +131,13 @@ def _prompt(book: Rulebook, state: AnyState, prompt: Prompt | None, players: boo
     if prompt is None:
         return None
     actor = state.actors[prompt.actor]
-    if not players or actor.visibility == "open":
-        return book.prompt_view(prompt, actor)
-    if actor.visibility == "masked":
-        return MaskedPrompt(prompt.id, prompt.actor, str(prompt.__struct_config__.tag), prompt.step)
-    return None
+    return book.prompt_view(prompt, actor) if not players or actor.visibility == "open" else None
+
+
+def _masked(state: AnyState, prompt: Prompt | None) -> MaskedPrompt | None:
+    if prompt is None or state.actors[prompt.actor].visibility != "masked":
+        return None
+    return MaskedPrompt(prompt.id, prompt.actor, str(prompt.__struct_config__.tag), prompt.step)
 
 
 def _changes(book: Rulebook, actors: dict[str, Any], cast: Cast, players: bool) -> AnyChanges:

@@ -7,12 +7,12 @@ from typing import Any, Generic
 from msgspec import Raw, Struct
 from msgspec.structs import asdict
 
-from scarlog.domain.commit import AnyCommit, E
+from scarlog.domain.commit import AnyCommit, AnyStep, E
 from scarlog.domain.dice import Die
-from scarlog.domain.history import SNAPSHOT_EVERY
+from scarlog.domain.snapshots import SNAPSHOT_EVERY
 from scarlog.domain.state import evolve
 from scarlog.projections.commits import Chronicler
-from scarlog.projections.fates import Fates, Status
+from scarlog.projections.fates import Status, replaced_by, undone_by
 from scarlog.projections.frames import AnyCommitFrame, CommitFrame, Q, V, W
 
 
@@ -67,8 +67,9 @@ def audit(
     """The newest `limit` matching commits below `before`, oldest first, and whether there are older ones."""
     found = list(islice(_newest_first(chronicler, players, before, filters), limit + 1))
     page = found[:limit][::-1]
-    fates = Fates(chronicler.history, {commit.seq: commit for commit, _ in page})
-    return [_entry(chronicler, players, commit, frame, fates) for commit, frame in page], len(found) > limit
+    undone = undone_by(chronicler.history, [commit.seq for commit, _ in page if commit.cursor is None])
+    entries = [_entry(chronicler, players, commit, frame, undone.get(commit.seq)) for commit, frame in page]
+    return entries, len(found) > limit
 
 
 def _newest_first(
@@ -95,22 +96,35 @@ def _newest_first(
 
 
 def _entry(
-    chronicler: Chronicler, players: bool, commit: AnyCommit, frame: AnyCommitFrame, fates: Fates
+    chronicler: Chronicler, players: bool, commit: AnyCommit, frame: AnyCommitFrame, undone: int | None
 ) -> AnyEntry:
     entry: AnyEntry = Entry(**asdict(frame), session=commit.session, status="live")
-    version = fates.standing.get(commit.seq)
-    if commit.seq in fates.ended and not version:
-        entry.status, entry.status_by = fates.ended[commit.seq]
-    elif version and version.amend:
-        step, start = version.step, chronicler.history.state_at(version.amend, version.index)
-        text = chronicler.account(step.events, start, evolve(start, step.events), players).text
-        if text != frame.text or not players:  # a correction that players cannot see is none to them
-            entry.status, entry.status_by = "replaced", version.amend
-            entry.now = Correction(text) if players else Correction(text, step.command, step.dice)
+    game, live, seq = chronicler.book.game, chronicler.history.live, commit.seq
+    stands = commit.is_step and not undone
+    if undone:
+        entry.status, entry.status_by = "undone", undone
+    elif stands and live.holder(seq):
+        version = live.version(seq)
+        stands = version is not None
+        entry.now = _correction(chronicler, players, commit, frame, version.step) if version else None
+        if entry.now or not stands:
+            entry.status, entry.status_by = "replaced", replaced_by(live, seq)
     if not players:
-        entry.command, entry.dice, entry.amendable = (
-            commit.command,
-            commit.dice,
-            bool(version and not commit.base),
-        )
+        entry.command = game.upcast(commit) if commit.is_step else commit.command
+        entry.dice, entry.amendable = commit.dice, stands
     return entry
+
+
+def _correction(
+    chronicler: Chronicler, players: bool, first: AnyCommit, frame: AnyCommitFrame, step: AnyStep
+) -> Correction | None:
+    if (step.events, step.command) == (first.events, first.command):
+        return None
+    live = chronicler.history.live
+    before = live.state_before(step.seq)
+    text = chronicler.account(
+        live.tip, step.seq, (step.events, before, evolve(before, step.events)), players
+    ).text
+    if players:  # a correction that they cannot see is none to them
+        return Correction(text) if text != frame.text else None
+    return Correction(text, chronicler.book.game.upcast(step), step.dice)

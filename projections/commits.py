@@ -1,23 +1,25 @@
 """A commit as each audience sees it, live or in the log."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+
+from msgspec.structs import replace
 
 from scarlog.domain.amend import Amended
+from scarlog.domain.branch import Branch
 from scarlog.domain.commit import AnyCommit
 from scarlog.domain.history import History
 from scarlog.domain.state import AnyState, Event, evolve
 from scarlog.domain.timeline import Rewound
-from scarlog.projections.audience import Account, Latest, for_gm, for_players, veil
-from scarlog.projections.frames import AnyCommitFrame, CommitFrame, Retold
+from scarlog.projections.audience import Account, OwnPrompts, for_gm, for_players, own_prompts
+from scarlog.projections.frames import AnyCommitFrame, Changes, CommitFrame, Retold
 from scarlog.projections.narration import Cast
 from scarlog.projections.rulebook import Rulebook
+from scarlog.projections.veil import Veil
 
 Frames = tuple[AnyCommitFrame, AnyCommitFrame | None]
 """The GM's, and the players' if there is anything in it for them."""
 
 _Played = tuple[list[Event], AnyState, AnyState]
-_Difference = tuple[int, _Played, _Played]
-"""A step's seq, then its events with the states around them: before an amend, and after."""
 
 
 def tell_step(book: Rulebook, commit: AnyCommit, before: AnyState, after: AnyState) -> Frames:
@@ -28,15 +30,28 @@ def tell_step(book: Rulebook, commit: AnyCommit, before: AnyState, after: AnySta
     return _frame(commit, full), _frame(commit, shown) if shown.events or shown.changes else None
 
 
-class Chronicler:
-    """Tells commits that lie in a history, or the one that is about to be added to it."""
+def for_seat(
+    commit: AnyCommit, frame: AnyCommitFrame | None, own: OwnPrompts, plays: Collection[str]
+) -> AnyCommitFrame | None:
+    """The players' frame, with the prompts of the masked actors that one seat plays."""
+    prompts = {id: prompt for actor in plays for id, prompt in own.get(actor, {}).items()}
+    if not prompts:
+        return frame
+    frame = frame or CommitFrame(commit.seq, commit.at, commit.by, [], [], Changes())
+    return replace(frame, changes=replace(frame.changes, prompts=frame.changes.prompts | prompts))
 
-    def __init__(self, book: Rulebook, history: History, newest: AnyCommit | None = None) -> None:
+
+class Chronicler:
+    """Tells the commits of a history."""
+
+    def __init__(
+        self, book: Rulebook, history: History, plays: Collection[str] = (), veiled: bool = True
+    ) -> None:
+        """`plays` are the actors of the player who is reading, if it is one."""
         self.book = book
         self.history = history
-        changed = newest.visibility if newest else {}
-        self.latest: Latest = lambda actor: changed.get(actor) or history.latest_visibility(actor)
-        self._compared: tuple[AnyCommit | None, list[_Difference]] = None, []
+        self._plays = plays
+        self._veil = Veil(history) if veiled else None
 
     def live(self, commit: AnyCommit, before: AnyState, after: AnyState) -> Frames:
         """For clients that hold the state before it, and must end up with the state after."""
@@ -44,17 +59,29 @@ class Chronicler:
             return tell_step(self.book, commit, before, after)
         cast = Cast(before, after)
         account = for_gm(self.book, commit.events[1:], cast)
-        full = self._jump(commit, account, players=False)
+        steps = self._retell(commit, (False, True))
+        full = self._jump(commit, account, steps[False], players=False)
         assert full
-        return full, self._jump(commit, for_players(self.book, account, cast), players=True)
+        seen = for_players(self.book, account, cast)
+        shown = self._jump(commit, seen, steps[True], players=True)
+        if not shown and self._veil and self._rewrites_their_past(commit, before):
+            shown = self._jump(commit, seen, [], players=True, noticed=True)
+        return full, shown
 
     def past(
         self, commit: AnyCommit, before: AnyState, after: AnyState, players: bool
     ) -> AnyCommitFrame | None:
+        cast, frame = self.around(commit.seq, before, after, players), None
+        account = self.tell(commit.events[1:] if commit.base else commit.events, cast, players)
         if commit.base:
-            return self._jump(commit, self.account(commit.events[1:], before, after, players), players)
-        account = self.account(commit.events, before, after, players)
-        return _frame(commit, account) if account.events or account.changes or not players else None
+            frame = self._jump(commit, account, self._retell(commit, (players,))[players], players)
+        elif account.events or account.changes or not players:
+            frame = _frame(commit, account)
+        return (
+            for_seat(commit, frame, own_prompts(*cast.states), self._plays)
+            if players and self._plays
+            else frame
+        )
 
     def log(self, players: bool, after: int = 0) -> Iterator[tuple[AnyCommit, AnyCommitFrame]]:
         """Each later commit that the audience may see, oldest first."""
@@ -62,27 +89,56 @@ class Chronicler:
             if frame := self.past(commit, before, state, players):
                 yield commit, frame
 
-    def account(self, events: list[Event], before: AnyState, after: AnyState, players: bool) -> Account:
-        """An old step. Hiding an actor also takes it out of the players' past."""
-        full = for_gm(self.book, events, Cast(before, after))
-        if not players:
-            return full
-        return for_players(self.book, full, Cast(veil(before, self.latest), veil(after, self.latest)))
+    def around(self, seq: int, before: AnyState, after: AnyState, players: bool) -> Cast:
+        """The actors around a commit, as an audience may now know of them."""
+        if not (players and self._veil):
+            return Cast(before, after)
+        return Cast(self._veil.over(before, seq - 1, seq - 1), self._veil.over(after, seq, seq))
 
-    def _jump(self, commit: AnyCommit, account: Account, players: bool) -> AnyCommitFrame | None:
-        event = commit.events[0]
-        steps: list[Retold[Event]] = []
+    def around_step(self, tip: int, step: int, before: AnyState, after: AnyState, players: bool) -> Cast:
+        """The same for a step in the version that the branch to `tip` has."""
+        if not (players and self._veil):
+            return Cast(before, after)
+        return Cast(self._veil.over(before, tip, step - 1), self._veil.over(after, tip, step))
+
+    def account(self, tip: int, step: int, played: _Played, players: bool) -> Account:
+        events, before, after = played
+        return self.tell(events, self.around_step(tip, step, before, after, players), players)
+
+    def tell(self, events: list[Event], cast: Cast, players: bool) -> Account:
+        full = for_gm(self.book, events, cast)
+        return for_players(self.book, full, cast) if players else full
+
+    def _jump(
+        self,
+        commit: AnyCommit,
+        account: Account,
+        steps: list[Retold[Event]],
+        players: bool,
+        noticed: bool = False,
+    ) -> AnyCommitFrame | None:
+        event, who = commit.events[0], commit.by.name
         if isinstance(event, Rewound):
             subject = self._subject(event.step, players) if players or event.how != "rewind" else None
-            text, noticed = [_rewound(commit.by.name, event, subject)], subject is not None
+            text, noticed = [_rewound(who, event, subject, players)], noticed or subject is not None
         else:
-            steps = self._retell(commit, players)
-            text, noticed = _amended(commit.by.name, event, steps), bool(steps)
+            text, noticed = _amended(who, event, steps, players), noticed or bool(steps)
         if players and not noticed and not account.changes:
             return None
         events = [event, *account.events]
         return CommitFrame(
             commit.seq, commit.at, commit.by, events, text + account.text, account.changes, steps
+        )
+
+    def _rewrites_their_past(self, jump: AnyCommit, before: AnyState) -> bool:
+        """As when it takes back the arrival of one who has left. Their pages must then read it again."""
+        earlier, tip = Chronicler(self.book, self.history.up_to(jump.seq - 1, before)), jump.seq - 1
+        if isinstance(event := jump.events[0], Rewound):
+            return event.how != "redo" and earlier._subject(event.step, players=True) is not None
+        return any(
+            earlier.account(tip, seq, then, players=True).text
+            != self.account(tip, seq, then, players=True).text
+            for seq, then, _ in _differences(self.history, jump)
         )
 
     def _subject(self, seq: int, players: bool) -> AnyCommitFrame | None:
@@ -91,28 +147,31 @@ class Chronicler:
         history = self.history
         return self.past(history.commit(seq), history.state_at(seq - 1), history.state_at(seq), players)
 
-    def _retell(self, amend: AnyCommit, players: bool) -> list[Retold[Event]]:
-        if self._compared[0] is not amend:  # both audiences ask in turn
-            self._compared = amend, list(_differences(self.history, amend))
-        retold = []
-        for seq, then, now in self._compared[1]:
-            old, new = self.account(*then, players), self.account(*now, players)
-            if old.text != new.text:
-                retold.append(Retold(seq, new.events, new.text, old.text))
+    def _retell(self, jump: AnyCommit, audiences: tuple[bool, ...]) -> dict[bool, list[Retold[Event]]]:
+        """For each audience, the steps that read differently after an amend."""
+        retold: dict[bool, list[Retold[Event]]] = {players: [] for players in audiences}
+        for seq, then, now in _differences(self.history, jump) if jump.is_amend else ():
+            for players, steps in retold.items():
+                old, new = (
+                    self.account(jump.seq - 1, seq, then, players),
+                    self.account(jump.seq, seq, now, players),
+                )
+                if old.text != new.text:
+                    steps.append(Retold(seq, new.events, new.text, old.text))
         return retold
 
 
-def _differences(history: History, amend: AnyCommit) -> Iterator[_Difference]:
-    assert amend.base
-    replayed = {step.seq: step.events for step in amend.replayed}
-    steps = [
-        (step.seq, step.events, replayed.get(step.seq, []))
-        for step in history.steps_since(amend.base, amend.seq - 1)
-    ]
-    while steps and steps[-1][1] == steps[-1][2]:  # a correction's effects usually fade out early
-        steps.pop()
-    then = now = history.state_at(*amend.parent())
-    for seq, old, new in steps:
+def _differences(history: History, amend: AnyCommit) -> Iterator[tuple[int, _Played, _Played]]:
+    """Each changed step's seq, then its events with the states around them: before the amend, and after."""
+    amended: Amended = amend.events[0]
+    revised: dict[int, list[Event]] = {amended.seq: []} if amended.struck else {}
+    revised |= {step.seq: step.events for step in amend.replayed}
+    if not revised:
+        return
+    then = now = history.start_of(amend.seq)
+    for version in Branch(history, amend.seq - 1).steps(amended.seq, max(revised)):
+        seq, old = version.step.seq, version.step.events
+        new = revised.get(seq, old)
         then_after, now_after = evolve(then, old), evolve(now, new)
         if old != new:
             yield seq, (old, then, then_after), (new, now, now_after)
@@ -123,19 +182,27 @@ def _frame(commit: AnyCommit, account: Account) -> AnyCommitFrame:
     return CommitFrame(commit.seq, commit.at, commit.by, account.events, account.text, account.changes)
 
 
-def _rewound(who: str, event: Rewound, subject: AnyCommitFrame | None) -> str:
+def _step(seq: int, players: bool) -> str:
+    """Players are told no numbers, since the gaps between them would count the GM's secret steps."""
+    return "a step" if players else f"step {seq}"
+
+
+def _rewound(who: str, event: Rewound, subject: AnyCommitFrame | None, players: bool) -> str:
+    if event.how == "rewind" and players:
+        return f"{who} rewinds the game."
     if event.how == "rewind":
         return f"{who} rewinds to step {event.to}." if event.to else f"{who} rewinds to the start."
-    opening = f"{who} {'undoes' if event.how == 'undo' else 'redoes'} step {event.step}"
+    opening = f"{who} {'undoes' if event.how == 'undo' else 'redoes'} {_step(event.step, players)}"
     return f"{opening}: {subject.text[0]}" if subject and subject.text else f"{opening}."
 
 
-def _amended(who: str, event: Amended, steps: list[Retold[Event]]) -> list[str]:
-    text = [f"{who} {'strikes' if event.struck else 'corrects'} step {event.seq}."]
+def _amended(who: str, event: Amended, steps: list[Retold[Event]], players: bool) -> list[str]:
+    text = [f"{who} {'strikes' if event.struck else 'corrects'} {_step(event.seq, players)}."]
     for step in steps:
+        name = _step(step.seq, players).capitalize()
         text.append(
-            f"Step {step.seq} now reads: {' '.join(step.text)}"
+            f"{name} now reads: {' '.join(step.text)}"
             if step.text
-            else f"Step {step.seq} no longer happens: {step.was[0]}"
+            else f"{name} no longer happens: {step.was[0]}"
         )
     return text

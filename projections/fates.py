@@ -1,74 +1,41 @@
 """What became of a commit: whether it still stands, and if not, what undid or replaced it."""
 
 from bisect import bisect_right
+from collections.abc import Iterable
+from itertools import takewhile
 from typing import Literal
 
-from msgspec import Struct
-
-from scarlog.domain.commit import AnyCommit, AnyStep
+from scarlog.domain.branch import Branch
 from scarlog.domain.history import History
 
 Status = Literal["live", "undone", "replaced"]
 
 
-class Version(Struct, frozen=True):
-    """A step as one branch has it."""
+def undone_by(history: History, seqs: Iterable[int]) -> dict[int, int]:
+    """For those of these commits that are off the live branch: the rewind that last took each off."""
+    left = sorted(seq for seq in seqs if seq not in history.live)
+    if not left:
+        return {}
+    rewinds, after_rewind = [0], {0: frozenset[int]()}
 
-    step: AnyStep
-    amend: int | None = None  # the amend that last changed it
-    index: int = 0  # its place among that amend's steps
+    def on_branch(tip: int) -> frozenset[int]:
+        rewind = rewinds[bisect_right(rewinds, tip) - 1]
+        return after_rewind[rewind].union(left[bisect_right(left, rewind) : bisect_right(left, tip)])
+
+    undone: dict[int, int] = {}
+    settled = left[-1]  # a rewind that stays on the far side of this seq changes nothing
+    for jump in history.jumps(left[0], history.seq):
+        if jump.rewinds_to is not None and jump.rewinds_to < settled:
+            branch = on_branch(jump.rewinds_to)
+            undone |= dict.fromkeys(on_branch(jump.seq - 1) - branch, jump.seq)
+            rewinds.append(jump.seq)
+            after_rewind[jump.seq] = branch
+            settled = max(settled, jump.seq)
+    return {seq: undone[seq] for seq in left}
 
 
-Branch = dict[int, Version]
-"""Those of the commits in question that lie on a branch, by seq."""
-
-
-class Fates:
-    """The fates of a few commits, found by following only the jumps that can bear on them."""
-
-    def __init__(self, history: History, commits: dict[int, AnyCommit]) -> None:
-        self._commits = commits
-        self._played = [seq for seq, commit in commits.items() if not commit.base and not commit.cursor]
-        self._jumps = [0]
-        self._after_jump: dict[int, Branch] = {0: {}}
-        self._amends: dict[int, tuple[Branch, list[tuple[int, Version]]]] = {}
-        self.ended: dict[int, tuple[Status, int]] = {}  # the last time that each left the live branch
-        settled = max(commits, default=0)  # a jump that stays on the far side of this seq changes nothing
-        for jump in history.jumps(after=min(commits, default=history.seq + 1) - 1):
-            if jump.base.seq < settled or (jump.base.seq == settled and jump.base.kept is not None):
-                self._follow(history.commit(jump.seq))
-                settled = max(settled, jump.seq)
-        self.standing = self._branch(history.seq)
-
-    def _follow(self, jump: AnyCommit) -> None:
-        assert jump.base
-        left, branch = self._branch(jump.seq - 1), self._branch(jump.base.seq, jump.base.kept)
-        if not jump.cursor:
-            self._amends[jump.seq] = (branch, self._replayed(jump, left))
-            # An amend stands until a rewind leaves it behind, even if a later one plays its steps again.
-            amends = {seq: version for seq, version in left.items() if self._commits[seq].base}
-            branch = self._branch(jump.seq, kept=len(jump.replayed)) | amends
-            if jump.seq in self._commits:
-                branch[jump.seq] = Version(jump)
-        if branch is not left:
-            for seq in left.keys() - branch.keys():
-                self.ended[seq] = ("undone" if jump.cursor else "replaced", jump.seq)
-        self._jumps.append(jump.seq)
-        self._after_jump[jump.seq] = branch
-
-    def _replayed(self, amend: AnyCommit, left: Branch) -> list[tuple[int, Version]]:
-        versions = []
-        for index, step in enumerate(amend.replayed):
-            if old := left.get(step.seq):
-                same = old.step.events == step.events and old.step.command == step.command
-                versions.append((index, old if same else Version(step, amend.seq, index)))
-        return versions
-
-    def _branch(self, seq: int, kept: int | None = None) -> Branch:
-        if kept is not None and seq in self._amends:
-            base, replayed = self._amends[seq]
-            return base | {version.step.seq: version for index, version in replayed if index < kept}
-        jump = self._jumps[bisect_right(self._jumps, seq) - 1]
-        since = self._played[bisect_right(self._played, jump) : bisect_right(self._played, seq)]
-        branch = self._after_jump[jump]
-        return branch | {each: Version(self._commits[each]) for each in since} if since else branch
+def replaced_by(branch: Branch, seq: int) -> int:
+    """The amend that gave a revised step its present form. Format 1 copied it into each later one too."""
+    holders = branch.holders(seq)
+    *_, oldest = takewhile(lambda amend: amend.revised[seq] == holders[0].revised[seq], holders)
+    return oldest.seq

@@ -87,6 +87,7 @@ class SeatChanged(Frame):
 
     table: TableView
     seat: Seat
+    changes: Changes[None, MaskedPrompt, None] | None = None  # the prompts that go with a masked actor
 
 
 class CommitFrame(Frame, Generic[E, V, Q, W], tag="commit"):

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 import msgspec
+from msgspec.structs import replace
 
 from scarlog.domain.actors import ActorAdded, ActorRemoved, ActorSet, Died
-from scarlog.domain.amend import DieAdded, StepDropped
 from scarlog.domain.prompts import PromptClosed
+from scarlog.domain.replay import AnswerReplaced, DieAdded, StepDropped
 from scarlog.domain.state import ActorEvent, AnyState, Event
 from scarlog.domain.timeline import SessionEnded
 
@@ -43,7 +44,7 @@ class Cast:
 
 
 Say = Callable[[T, Cast], str]
-Show = Callable[[T, Cast], Event | None]
+Show = Callable[[T, Cast], Event | list[Event] | None]
 
 
 class Narrator:
@@ -117,6 +118,23 @@ COMMON.shows_masked(ActorRemoved)
 COMMON.announces(SessionEnded)
 
 
+@COMMON.shows(ActorAdded)
+def _seen_added(event: ActorAdded[Any], cast: Cast) -> Event | None:
+    """An actor's record holds the name that it had then. Players get only the one that it has now."""
+    if not cast.is_open(event.actor):
+        return None
+    return replace(event, record=replace(event.record, name=cast.name(event.actor)))
+
+
+@COMMON.shows(ActorSet)
+def _seen_set(event: ActorSet[Any], cast: Cast) -> Event | None:
+    if not cast.is_open(event.actor):
+        return None
+    name = cast.name(event.actor)
+    fields = {field: value for field, value in event.fields.items() if field != "name" or value == name}
+    return ActorSet(event.actor, fields, replace(event.record, name=name)) if fields else None
+
+
 @COMMON.says(ActorSet)
 def _set(event: ActorSet[Any], cast: Cast) -> str:
     settings = [f"{field.replace('_', ' ')} to {_plain(value)}" for field, value in event.fields.items()]
@@ -126,6 +144,8 @@ def _set(event: ActorSet[Any], cast: Cast) -> str:
 def _plain(value: object) -> str:
     if isinstance(value, dict):
         return ", ".join(f"{key} {_plain(each)}" for key, each in value.items()) or "none"
+    if value is None:
+        return "none"
     return value if isinstance(value, str) else msgspec.json.encode(value).decode()
 
 
@@ -152,6 +172,11 @@ def _session(event: SessionEnded, cast: Cast) -> str:
 @COMMON.says(StepDropped)
 def _dropped(event: StepDropped, cast: Cast) -> str:
     return f"Step {event.seq} is dropped, as it is no longer possible: {event.reason}"
+
+
+@COMMON.says(AnswerReplaced)
+def _replaced(event: AnswerReplaced, cast: Cast) -> str:
+    return f"Step {event.seq}'s die stands, but not the choice that went with it: {event.reason}"
 
 
 @COMMON.says(DieAdded)

@@ -8,9 +8,10 @@ from msgspec import Struct
 
 from scarlog.domain.commit import AnyStep
 from scarlog.domain.errors import Forbidden, Invalid, NotFound
-from scarlog.domain.history import SNAPSHOT_EVERY, History
+from scarlog.domain.history import History
 from scarlog.domain.prompts import PromptClosed, PromptOpened
 from scarlog.domain.seats import Author
+from scarlog.domain.snapshots import SNAPSHOT_EVERY
 from scarlog.domain.state import ActorEvent, AnyState, Event, evolve
 from scarlog.projections.commits import Chronicler
 
@@ -70,7 +71,9 @@ class _Inquiry:
         for step, before, after in _backwards(history):
             if not self.prompts and before.actors.get(self.actor) is after.actors.get(self.actor):
                 continue
-            account = self.chronicler.account(step.events, before, after, self.players)
+            account = self.chronicler.account(
+                history.seq, step.seq, (step.events, before, after), self.players
+            )
             changed = self._changed(before, after)
             if self._trace(account.events, before) or changed:
                 yield Reason(step.seq, history.commit(step.seq).at, step.by, account.text)
@@ -108,11 +111,9 @@ class _Inquiry:
 
 def _backwards(history: History) -> Iterator[tuple[AnyStep, AnyState, AnyState]]:
     """The live steps, newest first, each with the state before it and after it."""
-    branch = history.branch(history.seq)
+    last = history.seq
     # States can only be folded forwards, so go back by a stretch at a time.
-    while stretch := list(islice(branch, SNAPSHOT_EVERY)):
-        state, played = history.state_at(stretch[-1][0].seq, kept=0), []
-        for commit, kept in reversed(stretch):
-            for step in commit.steps()[:kept]:
-                played.append((step, state, state := evolve(state, step.events)))
-        yield from reversed(played)
+    while last := history.live.last_at(last):
+        after = (last - 1) // SNAPSHOT_EVERY * SNAPSHOT_EVERY
+        yield from reversed(list(history.live.play(after + 1, last)))
+        last = after

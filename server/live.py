@@ -13,12 +13,14 @@ from datetime import UTC, datetime
 import msgspec
 
 from scarlog.domain.commit import AnyCommit, Head
-from scarlog.domain.decide import Occasion, decide, is_retry
+from scarlog.domain.decide import Occasion, decide, encode_commit, is_retry
 from scarlog.domain.errors import IdReused, NotFound, Stale
 from scarlog.domain.game import Request
-from scarlog.domain.history import History, jumps_of
+from scarlog.domain.history import History
+from scarlog.domain.landmarks import LandmarkCache
 from scarlog.domain.play import Command
 from scarlog.domain.seats import Author, Seat
+from scarlog.domain.state import evolve
 from scarlog.domain.timeline import TimelineCommand
 from scarlog.projections.audience import state_view
 from scarlog.projections.commits import Chronicler, tell_step
@@ -27,7 +29,7 @@ from scarlog.projections.rulebook import rulebook
 from scarlog.server.room import Room, Subscriber
 from scarlog.server.store.directory import Directory
 from scarlog.server.store.group_commit import GroupCommit
-from scarlog.server.store.log import Row, TableLog, row_for
+from scarlog.server.store.log import Row, ServedLog, row_for
 from scarlog.server.store.news import Newsroom
 from scarlog.server.turn import Turn
 from scarlog.server.wire import Messages, messages, websocket_message
@@ -73,11 +75,11 @@ class LiveTable:
         self.shared = directory.database.shared
         self.room = Room(directory.table(id), directory.seats(id), rate_limit)
         self.book = rulebook(self.room.record.rules)
-        self.log = TableLog(directory.database, id)
-        self.jumps = jumps_of(self.log)
+        self.log = ServedLog(directory.database, id)
+        self.landmarks = LandmarkCache(self.log.landmarks)
 
         seq, self._hash = self.log.tip()
-        self.head = History(self.book.game, self.log, seq).head
+        self.head = History(self.book.game, self.log, seq, landmarks=self.landmarks).head
         recent = map(_receipts.decode, self.log.bodies(max(0, seq - RETRY_WINDOW), seq))
         self._seq_of = OrderedDict((_key(receipt.by.seat, receipt.id), receipt.seq) for receipt in recent)
 
@@ -87,12 +89,12 @@ class LiveTable:
 
     def history(self) -> History:
         """The past as it stands now, to be read from a thread while play goes on."""
-        return History(self.book.game, self.log, self.head.seq, self.head.state, self.jumps)
+        return History(self.book.game, self.log, self.head.seq, self.head.state, self.landmarks)
 
     def subscribe(self, subscriber: Subscriber, seat: Seat) -> None:
         """Nothing is awaited between the welcome and the subscription, so no commit can fall between."""
         place = self.room.enter(subscriber, seat, self.head.state)
-        state = state_view(self.book, self.head.state, players=seat.role != "gm")
+        state = state_view(self.book, self.head.state, seat.role != "gm", seat.plays)
         subscriber.send(websocket_message(Welcome(place.table, place.seat, self.head.seq, state)))
 
     def needs_history(self, seat: Seat, request: Request[Command]) -> bool:
@@ -109,21 +111,24 @@ class LiveTable:
         if history:
             if not request.dry_run and (seq := self._seq_of.get(_key(seat.id, request.id))):
                 return self._answer_again(request, seq)
-            _check_expected(Chronicler(book, history), seat, request.expect)
+            _check_expected(Chronicler(book, history, seat.plays), seat, request.expect)
 
         occasion = Occasion(seat, datetime.now(UTC), _chance, room.played, room.record.player_dice)
         head = decide(book.game, before, request, occasion, history)
         commit = head.commit
         assert commit
-        if history:
-            frames = Chronicler(book, history, commit).live(commit, before.state, head.state)
+        body = encode_commit(book.game, commit)
+        if history and commit.base:
+            frames = Chronicler(book, history.with_jump(head, body)).live(commit, before.state, head.state)
         else:
             frames = tell_step(book, commit, before.state, head.state)
         if request.dry_run:
             return self._dry_run(request, frames[0])
-        row = row_for(self.id, head, msgspec.json.encode(commit), before.commit, self._hash)
+        row = row_for(book.game, self.id, head, body, before.commit, self._hash)
         ok = _ok(commit)
-        return Proposal(head, row.hash, messages(frames), websocket_message(ok), row, ok)
+        return Proposal(
+            head, row.hash, messages(commit, frames, before.state, head.state), websocket_message(ok), row, ok
+        )
 
     def adopt(self, told: Told, sender: object = None) -> None:
         commit = told.head.commit
@@ -133,7 +138,7 @@ class LiveTable:
         self._seq_of[_key(commit.by.seat, commit.id)] = commit.seq
         if len(self._seq_of) > RETRY_WINDOW:
             self._seq_of.popitem(last=False)
-        if commit.visibility:
+        if told.messages.recasts:
             self.room.announce_places(told.head.state)
 
     async def is_behind(self) -> bool:
@@ -176,10 +181,11 @@ class LiveTable:
                 self.adopt(self._tell(commit, hash))
 
     def _tell(self, commit: AnyCommit, hash: str) -> Told:
-        history, before = self.history(), self.head.state
-        after = history.state_after(commit, before)
-        frames = Chronicler(self.book, history, commit).live(commit, before, after)
-        return Told(Head(after, commit), hash, messages(frames), b"")
+        before = self.head.state
+        history = History(self.book.game, self.log, commit.seq, landmarks=self.landmarks)
+        after = history.state_at(commit.seq) if commit.base else evolve(before, commit.events)
+        frames = Chronicler(self.book, history).live(commit, before, after)
+        return Told(Head(after, commit), hash, messages(commit, frames, before, after), b"")
 
     def _answer_again(self, request: Request[Command], seq: int) -> Ok:
         commit = self.book.game.commits.decode(self.log.bodies(seq - 1, seq)[0])

@@ -1,17 +1,17 @@
 """Long jobs on a table's log, shared by the routes and the command line. They block."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import IO, TypeVar, get_args
 
-import msgspec
 from msgspec.structs import replace
 
 from scarlog.domain.chain import GENESIS
 from scarlog.domain.commit import Head
 from scarlog.domain.errors import Invalid, Refused, ScarlogError
-from scarlog.domain.history import SNAPSHOT_EVERY, History, Landmark, landmarks_of
-from scarlog.domain.jumps import Jumps
+from scarlog.domain.history import History
+from scarlog.domain.landmarks import Landmark, LandmarkCache, landmarks_of
+from scarlog.domain.snapshots import SNAPSHOT_EVERY, is_intact
 from scarlog.projections.commits import Chronicler
 from scarlog.projections.exports.archive import Archive, Chain
 from scarlog.projections.exports.order import Order
@@ -30,6 +30,7 @@ BATCH_ITEMS = 500
 BATCH_BYTES = 2**20
 
 _REBUILD = "To mend that, export the table as `jsonl` and import it."
+_SELF_MENDING = "Nothing is lost: a server never uses it, and makes it again from the log."
 
 Progress = Callable[[int, int], None]
 """Told how many commits are done, and of how many."""
@@ -45,13 +46,13 @@ def order_export(
     players: bool,
     session: int | None,
     progress: Progress = _unwatched,
-    jumps: Jumps | None = None,
+    landmarks: LandmarkCache | None = None,
 ) -> Order:
     """An export of the table as it stands now. Later commits are no part of it."""
     directory = Directory(database)
     record, log = directory.table(table), TableLog(database, table)
     book = rulebook(record.rules)
-    history = History(book.game, log, record.seq, jumps=jumps)
+    history = History(book.game, log, record.seq, landmarks=landmarks)
     seats = [seat for seat in directory.seats(table).values() if seat.role == "player"]
     order: Order = Order(
         name=record.name,
@@ -81,10 +82,9 @@ def import_archive(database: Database, file: IO[bytes], progress: Progress = _un
     try:
         for rows in _batches(_rows(book, arrival.id, archive, progress), lambda row: len(row.body)):
             arrival.add_commits(rows)
-        history = History(book.game, TableLog(database, arrival.id), archive.chain.seq)
-        # A rewind is folded from the last snapshot that is stored, so they must not lag far behind.
-        for states in _batches(_snapshots(book, history, progress), lambda state: len(state[1]), most=5):
-            arrival.add_snapshots(states)
+        history = History(book.game, _ArrivingLog(arrival), archive.chain.seq)
+        for seq in _snapshot_seqs(book, history, progress):
+            history.snapshot(seq)
         return arrival.finish()
     except BaseException:
         with suppress(ScarlogError):  # then `erase_abandoned` will see to it
@@ -108,11 +108,13 @@ def verify_table(database: Database, record: TableRecord, progress: Progress = _
             previous = commit
         if chain.seq < upto:
             raise Invalid(f"Commit {chain.seq + 1} is missing.")
-    for seq, state in _snapshots(book, History(book.game, log, record.seq), progress):
-        with suppress(msgspec.DecodeError):  # one that is absent or unreadable is never used
-            at, cached = log.last_snapshot(seq) or (0, b"")
-            if at == seq and book.game.states.decode(cached) != book.game.states.decode(state):
-                raise Invalid(f"Commit {seq} is sound, but its snapshot is wrong. {_REBUILD}")
+    history = History(book.game, log, record.seq)
+    for seq in _snapshot_seqs(book, history, progress):
+        at, cached = log.last_snapshot(seq) or (0, b"")
+        if at == seq and not is_intact(seq, cached):
+            raise Invalid(f"Commit {seq} is sound, but its snapshot has been changed. {_SELF_MENDING}")
+        if at == seq and book.game.snapshots.decode(seq, cached) not in (None, history.work_out(seq)):
+            raise Invalid(f"Commit {seq} is sound, but its snapshot is wrong. {_REBUILD}")
     return chain.hash
 
 
@@ -120,25 +122,38 @@ def _rows(book: Rulebook, table: str, archive: Archive, progress: Progress) -> I
     previous, previous_hash, unknown = None, GENESIS, book.game.new_state()
     for body, hash in archive.commits():
         commit = decode_commit(book, archive.chain.seq, body, previous)
-        yield replace(row_for(table, Head(unknown, commit), body, previous, previous_hash), snapshot=None)
+        yield replace(
+            row_for(book.game, table, Head(unknown, commit), body, previous, previous_hash), snapshot=None
+        )
         previous, previous_hash = commit, hash
         progress(0, commit.seq)  # nothing has been played yet, but the total grows
 
 
-def _snapshots(book: Rulebook, history: History, progress: Progress) -> Iterator[tuple[int, bytes]]:
-    for commit, state in play_through(book, history):
+class _ArrivingLog(TableLog):
+    def __init__(self, arrival: Arrival) -> None:
+        super().__init__(arrival.database, arrival.id)
+        self._arrival = arrival
+
+    def keep_snapshots(self, rebuilt: Sequence[tuple[int, bytes]]) -> bool:
+        self._arrival.add_snapshots(list(rebuilt))
+        return True
+
+
+def _snapshot_seqs(book: Rulebook, history: History, progress: Progress) -> Iterator[int]:
+    """Play a log through, and stop at each commit that has a snapshot."""
+    for commit in play_through(book, history):
         progress(commit.seq, history.seq)
-        if commit.seq % SNAPSHOT_EVERY == 0:
-            yield commit.seq, msgspec.json.encode(state)
+        if commit.is_amend or commit.seq % SNAPSHOT_EVERY == 0:
+            yield commit.seq
 
 
-def _batches(items: Iterator[T], size: Callable[[T], int], most: int = BATCH_ITEMS) -> Iterator[list[T]]:
+def _batches(items: Iterator[T], size: Callable[[T], int]) -> Iterator[list[T]]:
     batch: list[T] = []
     total = 0
     for item in items:
         batch.append(item)
         total += size(item)
-        if len(batch) == most or total >= BATCH_BYTES:
+        if len(batch) == BATCH_ITEMS or total >= BATCH_BYTES:
             yield batch
             batch, total = [], 0
     if batch:

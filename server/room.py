@@ -1,5 +1,6 @@
 """Who is at a table: its seats, their sockets, and pushing to each audience."""
 
+from collections.abc import Iterable
 from typing import Protocol
 
 from msgspec.structs import replace
@@ -7,7 +8,8 @@ from msgspec.structs import replace
 from scarlog.domain.errors import RateLimited, Unauthorized
 from scarlog.domain.seats import Seat
 from scarlog.domain.state import AnyState
-from scarlog.projections.frames import SeatChanged, TableView
+from scarlog.projections.audience import masked_prompts
+from scarlog.projections.frames import AnyChanges, Changes, SeatChanged, TableView
 from scarlog.server.rate_limit import Bucket
 from scarlog.server.store.directory import Newcomer, TableRecord
 from scarlog.server.tokens import token_hash
@@ -78,7 +80,14 @@ class Room:
 
     def push(self, messages: Messages, sender: object, reply: bytes) -> None:
         """Send a commit to everyone who may see it. Its sender gets the reply in the same write."""
-        for subscribers, data in ((self._gms, messages.gm), (self._others, messages.players)):
+        audiences: list[tuple[Iterable[Subscriber], bytes]] = [(self._gms, messages.gm)]
+        if for_player := messages.for_player:
+            audiences += [
+                ([each], for_player(self.seats[told.seat.id].plays)) for each, told in self._others.items()
+            ]
+        else:
+            audiences.append((self._others, messages.players))
+        for subscribers, data in audiences:
             for subscriber in subscribers:
                 if subscriber is sender:
                     subscriber.send(data + reply)
@@ -108,4 +117,11 @@ class Room:
                     subscriber.dismiss(Unauthorized("This seat has been revoked."))
                 elif (place := self.place(self.seats[told.seat.id], state)) != told:
                     subscribers[subscriber] = place
-                    subscriber.send(websocket_message(place))
+                    changes = _prompts_gained_and_lost(state, told.seat, place.seat)
+                    subscriber.send(websocket_message(replace(place, changes=changes)))
+
+
+def _prompts_gained_and_lost(state: AnyState, old: Seat, new: Seat) -> AnyChanges | None:
+    before, now = masked_prompts(state, old.plays), masked_prompts(state, new.plays)
+    prompts = {id: now.get(id) for id in before | now if (id in before) != (id in now)}
+    return Changes(prompts=prompts) if prompts else None

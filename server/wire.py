@@ -1,12 +1,16 @@
 """Frames as bytes."""
 
+from collections.abc import Callable, Collection
 from functools import lru_cache
 
 import msgspec
 from websockets.frames import Frame, Opcode
 
+from scarlog.domain.commit import AnyCommit
 from scarlog.domain.errors import ScarlogError
-from scarlog.projections.commits import Frames
+from scarlog.domain.state import AnyState
+from scarlog.projections.audience import own_prompts
+from scarlog.projections.commits import Frames, for_seat
 from scarlog.projections.frames import Error
 
 MAX_FRAME = 64 * 1024
@@ -24,6 +28,8 @@ class Messages(msgspec.Struct, frozen=True, gc=False):
 
     gm: bytes
     players: bytes  # empty if there is nothing in it for them
+    for_player: Callable[[Collection[str]], bytes] | None  # by a seat's actors, if not all get the same
+    recasts: bool  # whether players gain or lose sight of an actor
 
 
 def websocket_message(frame: msgspec.Struct) -> bytes:
@@ -38,9 +44,19 @@ def _header(size: int) -> bytes:
     return Frame(Opcode.TEXT, bytes(size)).serialize(mask=False)[:-size]
 
 
-def messages(frames: Frames) -> Messages:
+def messages(commit: AnyCommit, frames: Frames, before: AnyState, after: AnyState) -> Messages:
     full, shown = frames
-    return Messages(websocket_message(full), websocket_message(shown) if shown else b"")
+    common = websocket_message(shown) if shown else b""
+    own = own_prompts(before, after)
+
+    def for_player(plays: Collection[str]) -> bytes:
+        frame = for_seat(commit, shown, own, plays)
+        return websocket_message(frame) if frame and frame is not shown else common
+
+    recasts = False
+    for id, view in shown.changes.actors.items() if shown else ():
+        recasts |= view is None or id not in before.actors or before.actors[id].visibility == "hidden"
+    return Messages(websocket_message(full), common, for_player if own else None, recasts)
 
 
 def envelope(data: bytes) -> Envelope:

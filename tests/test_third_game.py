@@ -1,29 +1,15 @@
 """The game on the docs page, installed from outside the package and played on a real server."""
 
-import re
-import tomllib
-from pathlib import Path
-
 import pytest
 
+from tests.support.brawl import install
 from tests.support.server import Server
-
-PAGE = (Path(__file__).parent.parent / "docs" / "adding-a-game.md").read_text(encoding="utf-8")
-
-
-def block(language):
-    return re.search(rf"```{language}\n(.*?)```", PAGE, re.DOTALL)[1]
 
 
 @pytest.fixture(scope="module")
 def brawl(tmp_path_factory):
-    """The files that pip would install."""
     site = tmp_path_factory.mktemp("site")
-    (site / "brawl.py").write_text(block("python"))
-    ((group, entries),) = tomllib.loads(block("toml"))["project"]["entry-points"].items()
-    (site / "brawl-1.dist-info").mkdir()
-    (site / "brawl-1.dist-info" / "METADATA").write_text("Name: brawl\nVersion: 1\n")
-    (site / "brawl-1.dist-info" / "entry_points.txt").write_text(f"[{group}]\nbrawl = {entries['brawl']}\n")
+    install(site)
     with Server(site / "scarlog.db", PYTHONPATH=str(site)) as server:
         yield server
 

@@ -8,6 +8,7 @@ from scarlog.domain.dino_pirates import (
     dying,
     marks,
     objects,
+    overrides,
     recovery,
     rerolls,
     roster,
@@ -30,6 +31,7 @@ GAME = Game(
     add_actor=roster.AddCombatant,
     commands=[
         *(roster.SetCombatant, roster.RemoveCombatant),
+        *(overrides.SetBox, overrides.AddMark, overrides.SetAbilityDamage),
         *(attacks.Attack, saves.Save, rerolls.Keep, rerolls.Reroll),
         *(recovery.Recover, recovery.GrantRecovery, recovery.Determination, recovery.DamageAbility),
         *(conviction.SpendConviction, conviction.AwardConviction),
@@ -55,6 +57,7 @@ GAME = Game(
         *(dying.Strained, dying.ActingNormally, dying.Stabilised),
         *(scenes.SceneEnded, scenes.SceneLeft, scene_end.CarriedOver),
         *(objects.WorkBegun, objects.Repaired),
+        *(overrides.RowSet, overrides.AbilityDamageSet),
     ],
     purposes=[
         *("save", "attack", "confirm", "recovery", "conviction", "dying"),

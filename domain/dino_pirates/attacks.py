@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from scarlog.domain.dino_pirates.combat import enter_scene
 from scarlog.domain.dino_pirates.dying import able_to_act, strain
 from scarlog.domain.dino_pirates.objects import destroy
-from scarlog.domain.dino_pirates.rerolls import finish_last_scene
 from scarlog.domain.dino_pirates.saves import DamageIgnored, SavePrompt
 from scarlog.domain.dino_pirates.sheet import UNARMED, Weapon
 from scarlog.domain.dino_pirates.state import Combatant, DinoPlay
@@ -145,5 +144,4 @@ class Attack(Command, frozen=True):
             self.ask_gm and not play.dice.has_entered(target.id, "save")
         ):
             return open_prompt(play, save)
-        finish_last_scene(play, target.id)
         return save.settle(play)

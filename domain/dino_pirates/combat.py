@@ -133,6 +133,12 @@ def shown_turn(state: DinoState) -> str | None:
     return next((actor.id for actor in coming if actor.visibility != "hidden" and _takes_turns(actor)), None)
 
 
+def shown_round(state: DinoState) -> int:
+    """The round of the turn that players are shown: the next, if only hidden actors are left in this."""
+    scene, turn = state.scene, shown_turn(state)
+    return scene.round + (turn not in (None, scene.turn) and turn not in _still_to_act(scene))
+
+
 def _takes_turns(actor: Combatant) -> bool:
     return not actor.dead and not actor.unconscious
 
@@ -177,6 +183,23 @@ def _require_combat(play: DinoPlay) -> None:
         raise Refused("There is no combat under way. Begin one with `start_combat`.")
 
 
+def _turn_to_end(play: DinoPlay) -> str | None:
+    """A GM ends the turn under way. A player ends their own, and so passes over any that come before it."""
+    scene, first = play.state.scene, play.first
+    if not first or first.corrected:
+        return shown_turn(play.state) if play.player else scene.turn
+    # Format 1 did not record who sent a step, but only a player ever passed two turns at once.
+    if not play.player and sum(isinstance(event, TurnBegan) for event in first.events) < 2:
+        return scene.turn
+    seen = first.state()
+    actor, round = play.actor(shown_turn(seen) or ""), shown_round(seen)
+    to_come = [place.actor for place in scene.order] if round > scene.round else _still_to_act(scene)
+    is_due = actor.id == scene.turn or (actor.id in to_come and _takes_turns(actor))
+    if round < scene.round or not is_due:
+        raise Refused(f"{actor.name} has no turn left to end in round {round}.")
+    return actor.id
+
+
 class StartCombat(Command, frozen=True):
     """Roll initiative for everyone in the scene, or for the actors named, and begin round 1."""
 
@@ -209,8 +232,7 @@ class NextTurn(Command, frozen=True):
 
     def decide(self, play: DinoPlay) -> None:
         _require_combat(play)
-        # A player ends the turn that they were shown, and so passes over any hidden actor before it.
-        ending = shown_turn(play.state) if play.player else play.state.scene.turn
+        ending = _turn_to_end(play)
         for _ in range(len(play.state.scene.order) + 1):
             current = play.state.scene.turn
             _end_turn(play)

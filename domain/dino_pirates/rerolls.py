@@ -7,7 +7,7 @@ from msgspec import Struct
 from scarlog.domain.dino_pirates.conviction import spend, why_not_spend
 from scarlog.domain.dino_pirates.state import Combatant, DinoPlay
 from scarlog.domain.errors import Invalid, Refused
-from scarlog.domain.prompts import Answer, open_prompt, take_prompt, waiting
+from scarlog.domain.prompts import Answer, open_prompt, settle_prompt, take_prompt, waiting
 from scarlog.domain.state import ActorEvent, Prompt
 
 
@@ -73,7 +73,7 @@ def roll_for(play: DinoPlay, stakes: Stakes, reroll: bool, hold: bool, bought: b
     obstacle = why_not_spend(play, actor, spent_this_action=bought)
     if reroll and obstacle:
         raise Refused(obstacle)
-    if hold and not obstacle:
+    if hold and not obstacle and play.may_hold(actor.id):
         id, total = play.prompt_id(actor.id), roll.die + stakes.bonus(actor)
         open_prompt(
             play,
@@ -90,11 +90,11 @@ def finish_last_scene(play: DinoPlay, id: str) -> None:
     for prompt in waiting(play, id)[:1]:  # the end of a scene leaves no older prompt open
         stakes = prompt.stakes if isinstance(prompt, RerollPrompt) else prompt
         if isinstance(stakes, Stakes) and not stakes.in_scene:
-            take_prompt(play, prompt.id, Prompt).settle(play)
+            settle_prompt(play, prompt)
 
 
 def _first_roll(play: DinoPlay, stakes: Stakes) -> Roll:
-    die = play.dice.roll(stakes.actor, stakes.purpose, stakes.id if stakes.step != play.seq else None)
+    die = play.dice.roll(stakes.actor, stakes.purpose)
     return Roll(die.face, die.entered, die.face == 20)
 
 

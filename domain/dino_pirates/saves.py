@@ -6,7 +6,7 @@ from scarlog.domain.dino_pirates.checks import Rolled
 from scarlog.domain.dino_pirates.combat import TurnLost
 from scarlog.domain.dino_pirates.conviction import ConvictionGained
 from scarlog.domain.dino_pirates.marks import place
-from scarlog.domain.dino_pirates.rerolls import Roll, Stakes, roll_for
+from scarlog.domain.dino_pirates.rerolls import Roll, Stakes, finish_last_scene, roll_for
 from scarlog.domain.dino_pirates.state import Combatant, DinoPlay
 from scarlog.domain.dino_pirates.track import severity
 from scarlog.domain.prompts import Answer, take_prompt
@@ -36,6 +36,7 @@ class SavePrompt(Stakes, frozen=True, tag="save"):
         return actor.toughness + self.modifier
 
     def resolve(self, play: DinoPlay, roll: Roll) -> None:
+        finish_last_scene(play, self.actor)
         before = play.state.actors[self.actor]
         bonus = self.bonus(before)
         missed_by = self.difficulty - roll.die - bonus

@@ -11,7 +11,7 @@ GAME = Game(
     prompts=[damage.AllocatePrompt],
     add_actor=roster.AddCharacter,
     commands=[
-        *(roster.SetCharacter, RemoveActor),
+        *(roster.SetCharacter, roster.SetStats, RemoveActor),
         *(damage.DealDamage, damage.Allocate, damage.Heal),
         *(decks.SetDeck, decks.DrawAction, scenes.EndScene),
     ],

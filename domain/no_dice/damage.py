@@ -151,11 +151,9 @@ class DealDamage(Command, frozen=True):
             play.own_actor(self.target)
         target = _living(play, self.target)
         play.emit(DamageDealt(target.id, self.pool, self.points, self.attacker))
-        if (
-            self.spread is None
-            and needs_choice(target.pool(self.pool), self.points)
-            and play.asks(target, self.wait)
-        ):
+        # Even if the hit leaves no choice: the log must know of its player, as a correction may give one.
+        waits = play.asks(target, self.wait)
+        if waits and self.spread is None and needs_choice(target.pool(self.pool), self.points):
             open_prompt(
                 play, AllocatePrompt(play.prompt_id(target.id), target.id, play.seq, self.pool, self.points)
             )

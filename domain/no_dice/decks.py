@@ -62,8 +62,11 @@ class DrawAction(Command, frozen=True):
         if self.deck not in decks:
             raise NotFound(f"There is no deck called {self.deck}. The GM writes one with `set_deck`.")
         cards = decks[self.deck]
-        play.emit(
-            ActionDrawn(
-                actor.id, self.deck, cards[play.dice.roll(actor.id, "draw", sides=len(cards)).face - 1]
-            )
-        )
+        drawn = [
+            event.action
+            for event in (play.first.events if play.first else ())
+            if isinstance(event, ActionDrawn) and event.action in cards
+        ]
+        # A card that was drawn stands for as long as it is in the deck, wherever it now lies.
+        action = drawn[0] if drawn else cards[play.dice.roll(actor.id, "draw", sides=len(cards)).face - 1]
+        play.emit(ActionDrawn(actor.id, self.deck, action))

@@ -10,6 +10,7 @@ from scarlog.domain.dino_pirates import (
     dying,
     marks,
     objects,
+    overrides,
     recovery,
     rerolls,
     saves,
@@ -167,6 +168,16 @@ def _cleared(event: marks.RowsCleared, cast: Cast) -> str:
     return f"{cast.name(event.actor)} clears {'row' if len(event.rows) == 1 else 'rows'} {rows}."
 
 
+@says(overrides.RowSet)
+def _row_set(event: overrides.RowSet, cast: Cast) -> str:
+    return f"The GM sets {cast.name(event.actor)}'s row {event.row} to {event.marks or 'empty'}."
+
+
+@says(overrides.AbilityDamageSet)
+def _ability_set(event: overrides.AbilityDamageSet, cast: Cast) -> str:
+    return f"The GM sets {cast.name(event.actor)}'s lost {event.ability.capitalize()} to {event.points}."
+
+
 # Checks and recovery
 
 _CHECKS = {
@@ -297,8 +308,9 @@ def _round(event: combat.RoundBegan, cast: Cast) -> str:
 
 
 @shows(combat.RoundBegan)
-def _seen_round(event: combat.RoundBegan, cast: Cast) -> Event:
-    return combat.RoundBegan(event.round)
+def _seen_round(event: combat.RoundBegan, cast: Cast) -> Event | None:
+    already_told = 0 < event.round <= combat.shown_round(cast.states[0])
+    return None if already_told else combat.RoundBegan(event.round)
 
 
 @says(combat.TurnBegan)
@@ -313,14 +325,16 @@ def _regained(event: combat.TurnRegained, cast: Cast) -> str:
 
 
 @shows(combat.TurnBegan)
-def _seen_turn(event: combat.TurnBegan, cast: Cast) -> Event | None:
-    """Players hear of a turn when they are shown it, which is early if a hidden actor goes first."""
+def _seen_turn(event: combat.TurnBegan, cast: Cast) -> list[Event]:
+    """Players hear of a turn and its round when they are shown it: early, if a hidden actor goes first."""
     before, after = cast.states
-    shown = combat.shown_turn(after)
-    already_told = before.scene.turn != combat.shown_turn(before) == shown
-    if event.actor != after.scene.turn or already_told or not shown or not cast.known(shown):
-        return None
-    return combat.TurnBegan(shown, lost=cast.after[shown].loses_turn)
+    turn, round = combat.shown_turn(after), combat.shown_round(after)
+    already_told = (turn, round) == (combat.shown_turn(before), combat.shown_round(before))
+    if event.actor != after.scene.turn or already_told or not turn or not cast.known(turn):
+        return []
+    began = combat.TurnBegan(turn, lost=cast.after[turn].loses_turn)
+    early = round > max(after.scene.round, combat.shown_round(before))
+    return [combat.RoundBegan(round), began] if early else [began]
 
 
 @says(combat.CombatEnded)

@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from scarlog.domain.dino_pirates.combat import shown_turn
+from scarlog.domain.dino_pirates.combat import shown_round, shown_turn
 from scarlog.domain.dino_pirates.sheet import OBJECT_FIELDS, Ability, Sheet
 from scarlog.domain.dino_pirates.state import Combatant, DinoState, SceneKind
 from scarlog.domain.dino_pirates.track import BOXES, Track
@@ -86,7 +86,7 @@ def scene_view(state: DinoState, players: bool) -> SceneView:
             order.append(place.actor)
         if visibility == "open":
             totals[place.actor] = place.total
-    return SceneView(scene.number, scene.round, shown_turn(state), order, totals)
+    return SceneView(scene.number, shown_round(state), shown_turn(state), order, totals)
 
 
 def gauge(view: dict[str, Any]) -> str:

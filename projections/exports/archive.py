@@ -12,13 +12,13 @@ from msgspec.json import encode
 
 from scarlog.domain.chain import GENESIS, link
 from scarlog.domain.errors import Invalid, ScarlogError, TooLarge
-from scarlog.domain.history import SNAPSHOT_EVERY
+from scarlog.domain.snapshots import SNAPSHOT_EVERY
 from scarlog.domain.values import Name, Seq, decode
 from scarlog.projections.exports.order import Order
 
 H = TypeVar("H", bound="Versioned")
 
-VERSION = 1
+VERSION = 2
 MAX_ARCHIVE = 2**30  # bytes
 MAX_LINE = 2**27
 
@@ -155,8 +155,10 @@ def _lines(file: IO[bytes]) -> Iterator[tuple[int, bytes]]:
 
 def _header(line: bytes) -> Header:
     version = _header_as(Versioned, line).version
-    if version != VERSION:
-        raise Invalid(f"This archive is in format {version}, but this Scarlog reads {VERSION}. Upgrade it.")
+    if not 1 <= version <= VERSION:
+        raise Invalid(
+            f"This archive is in format {version}, but this Scarlog reads up to {VERSION}. Upgrade it."
+        )
     header = _header_as(Header, line)
     if header.audience == "players":
         raise Invalid("This is a players' export, which has no secrets and no hashes. Use the GM's `jsonl`.")

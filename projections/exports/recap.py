@@ -8,7 +8,7 @@ from operator import attrgetter
 import msgspec
 from msgspec import Struct
 
-from scarlog.projections.audience import state_view, veil
+from scarlog.projections.audience import state_view
 from scarlog.projections.exports.order import Order
 from scarlog.projections.exports.story import Passage, Telling
 from scarlog.projections.exports.tallies import FACES, Chart, Luck
@@ -94,10 +94,8 @@ class Chapter:
         return paragraph
 
     def _open(self, first: Telling) -> None:
-        order = self._order
-        state = veil(first.before, order.chronicler.latest) if order.players else first.before
-        self._scene = state.scene.number
-        self._views = state_view(self._book, state, order.players).actors
+        self._scene = first.before.scene.number
+        self._views = state_view(self._book, first.before, self._order.players).actors
         for view in self._views.values():
             self._plot(view.id, view)
 

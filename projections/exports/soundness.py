@@ -7,13 +7,15 @@ from itertools import pairwise
 import msgspec
 
 from scarlog.domain.amend import Amended
+from scarlog.domain.branch import Branch
 from scarlog.domain.commit import AnyCommit
 from scarlog.domain.errors import Invalid, Unavailable
 from scarlog.domain.history import History
-from scarlog.domain.state import AnyState, evolve
+from scarlog.domain.state import AnyState
 from scarlog.domain.timeline import Rewound
 from scarlog.domain.values import MAX_ACTORS
 from scarlog.projections.commits import Chronicler
+from scarlog.projections.narration import Cast
 from scarlog.projections.rulebook import Rulebook
 
 
@@ -28,39 +30,40 @@ def decode_commit(book: Rulebook, seq: int, body: bytes, previous: AnyCommit | N
         _require(not cursor or 0 <= cursor.step < seq, "its undo leads to no earlier commit")
         _require(not cursor or 0 <= (cursor.redo or 0) <= seq, "its redo leads to no earlier commit")
         _require(not base or 0 <= base.seq < seq, "it builds on no earlier commit")
-        _require(not base or (base.kept or 0) >= 0, "it keeps fewer than no steps")
         if base:
             event = commit.events[0]
             _require(isinstance(event, Rewound if cursor else Amended), "it is no rewind and no amend")
             _require(0 <= (event.step if cursor else event.seq) < seq, "it names no earlier step")
-        names = [0, *(step.seq for step in commit.replayed), seq]
+        first = commit.events[0].seq if commit.is_amend else 1
+        names = [first - 1, *(step.seq for step in commit.replayed), seq]
         _require(all(a < b for a, b in pairwise(names)), "the steps that it replays are out of order")
-        _require(not commit.replayed or bool(base and not cursor), "it replays steps, but is no amend")
+        _require(not commit.replayed or commit.is_amend, "it replays steps, but is no amend")
         return commit
 
 
-def play_through(book: Rulebook, history: History) -> Iterator[tuple[AnyCommit, AnyState]]:
-    """Each commit with the state after it. It reads no snapshot beyond those that it has already passed."""
-    chronicler, walk = Chronicler(book, history), history.walk()
-    chronicler.latest = lambda actor: "open"  # each as it was shown then, since the end is not known yet
+def play_through(book: Rulebook, history: History) -> Iterator[AnyCommit]:
+    """Each commit, once it has been played and told."""
+    # Each actor is shown as it was then, since the end is not known yet.
+    chronicler, walk = Chronicler(book, history, veiled=False), history.walk()
     for seq in range(1, history.seq + 1):
         with _blaming(seq):
             commit, before, after = next(walk)
             msgspec.json.encode(chronicler.live(commit, before, after))
-            if commit.base and not commit.cursor:
+            if commit.is_amend:
                 _check_replay(chronicler, commit)
             _check_state(book, before, after)
-        yield commit, after
+        yield commit
 
 
 def _check_replay(chronicler: Chronicler, amend: AnyCommit) -> None:
     """A later amend may build on any of these states, and a recap tells each step."""
-    before = chronicler.history.state_at(amend.seq, kept=0)
-    for step in amend.replayed:
-        after = evolve(before, step.events)
-        chronicler.account(step.events, before, after, players=True)
+    history, first = chronicler.history, amend.events[0].seq
+    earlier = Branch(history, amend.seq - 1)
+    named = (first, *(step.seq for step in amend.replayed))
+    _require(all(map(earlier.version, named)), "it revises something that is not a step of its branch")
+    for step, before, after in Branch(history, amend.seq).play(first):
+        chronicler.tell(step.events, Cast(before, after), players=True)
         _check_state(chronicler.book, before, after)
-        before = after
 
 
 def _check_state(book: Rulebook, before: AnyState, state: AnyState) -> None:

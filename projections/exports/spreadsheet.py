@@ -38,7 +38,8 @@ def _lines(order: Order, passage: Passage) -> Iterator[Line]:
     elif not passage.was and (
         frame := order.chronicler.past(passage.commit, passage.before, passage.after, order.players)
     ):
-        cast, say = Cast(passage.before, passage.after), order.chronicler.book.narrator.sentences
+        cast = order.chronicler.around(passage.commit.seq, passage.before, passage.after, order.players)
+        say = order.chronicler.book.narrator.sentences
         sentences = [say[type(event)](event, cast) for event in frame.events[1:]]
         opening = frame.text[: len(frame.text) - sum(map(bool, sentences))]
         for event, sentence in zip(frame.events, [" ".join(opening), *sentences], strict=True):

@@ -5,15 +5,14 @@ from itertools import islice
 
 from msgspec import Struct
 
-from scarlog.domain.commit import AnyCommit, AnyStep, Base
-from scarlog.domain.history import History
+from scarlog.domain.commit import AnyCommit, AnyStep
 from scarlog.domain.state import AnyState, evolve
 from scarlog.projections.audience import Account
 from scarlog.projections.commits import Chronicler
 
 
 class Telling(Struct):
-    """One version of a step. Only the account is fit for its audience: the states hold every secret."""
+    """One version of a step. The states have the names that its audience may know, but also every secret."""
 
     account: Account
     before: AnyState
@@ -31,51 +30,23 @@ class Passage(Struct):
 
 
 def story(chronicler: Chronicler, players: bool, seqs: range) -> Iterator[Passage]:
-    history = chronicler.history
+    live = chronicler.history.live
 
-    def tell(step: AnyStep, before: AnyState, after: AnyState) -> Telling:
-        return Telling(chronicler.account(step.events, before, after, players), before, after)
+    def tell(tip: int, step: AnyStep, before: AnyState, after: AnyState) -> Telling:
+        cast = chronicler.around_step(tip, step.seq, before, after, players)
+        return Telling(chronicler.tell(step.events, cast, players), *cast.states)
 
-    stretches = _live_stretches(history, seqs.start)
-    replays = _replays(history, stretches.copy())
-    replay = next(replays, None)
-    for commit, before, after in islice(history.walk(seqs.start - 1), len(seqs)):
-        passage = Passage(commit, before, after)
-        if not commit.base and not commit.cursor:
-            while stretches and stretches[-1][1].seq < commit.seq:
-                stretches.pop()
-            while replay and replay[0].seq < commit.seq:
-                replay = next(replays, None)
-            original = tell(commit, before, after)
-            if stretches and stretches[-1][0] < commit.seq:
+    for commit, before, after in islice(chronicler.history.walk(seqs.start - 1), len(seqs)):
+        passage, seq = Passage(commit, before, after), commit.seq
+        if commit.is_step:
+            original = tell(seq, commit, before, after)
+            if seq in live and not live.was_replayed(seq):
                 passage.now = original
-            elif replay and replay[0].seq == commit.seq:
-                passage.now = tell(*replay)
+            elif version := live.version(seq):
+                start = live.state_before(seq)
+                passage.now = tell(live.tip, version.step, start, evolve(start, version.step.events))
                 # A correction that the audience cannot see is none to them.
                 passage.was = original if original.account.text != passage.now.account.text else None
             else:
                 passage.was = original
         yield passage
-
-
-Stretch = tuple[int, Base]
-"""Part of a branch: from a jump, or from 0, to a point before the next jump."""
-
-
-def _live_stretches(history: History, first: int) -> list[Stretch]:
-    """The live branch from about `first` on, newest first."""
-    stretches, end = [], Base(history.seq)
-    for jump in reversed(history.jumps(after=first - 1)):
-        if jump.seq <= end.seq:
-            stretches.append((jump.seq, end))
-            end = jump.base
-    return [*stretches, (0, end)]
-
-
-def _replays(history: History, stretches: list[Stretch]) -> Iterator[tuple[AnyStep, AnyState, AnyState]]:
-    """The live steps that an amend played again, oldest first, with the state before and after each."""
-    for jump, end in reversed(stretches):
-        if jump and (steps := history.commit(jump).replayed[: end.kept]):
-            state = history.state_at(jump, kept=0)
-            for step in steps:
-                yield step, state, (state := evolve(state, step.events))

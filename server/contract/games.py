@@ -49,7 +49,7 @@ class GameTypes:
 
     def _describe_sheets(self) -> None:
         """Commands take a sheet as any object and check it once merged, so its type is the actor's."""
-        actor = get_args(self.book.game.states.type)[0]
+        actor = get_args(self.book.game.state_type)[0]
         if sheet := get_type_hints(actor).get("sheet"):
             fields = self.schemas.name("SheetFields", self.schemas.definition(sheet) | {"required": []})
             for command in self.book.game.command_types:

@@ -9,7 +9,9 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from scarlog.domain.errors import Forbidden, ScarlogError, TooLarge
+from scarlog.domain.errors import Forbidden, Invalid, NotFound, ScarlogError, TooLarge
+from scarlog.domain.history import History
+from scarlog.domain.state import AnyState
 from scarlog.domain.values import Id, Seq, Strict, decode
 from scarlog.projections.audience import state_view
 from scarlog.projections.audit import Filters, audit
@@ -23,6 +25,11 @@ MAX_PAGE = 1000
 
 class StateQuery(Strict, frozen=True):
     seq: Seq | None = None
+    before: Seq | None = None  # a step on the live branch
+
+    def __post_init__(self) -> None:
+        if self.seq is not None and self.before is not None:
+            raise Invalid("Give `seq` or `before`, not both.")
 
 
 class PageQuery(Strict, frozen=True):
@@ -66,20 +73,28 @@ async def send_command(request: Request) -> Response:
 
 async def read_state(request: Request) -> Response:
     table, seat = await as_seat(request)
-    seq, state = query(request, StateQuery).seq, table.head.state
-    if seq is None:
-        seq = table.head.seq
-    elif seat.role == "gm":
-        state = await asyncio.to_thread(table.history().state_at, seq)
-    else:
-        raise Forbidden("Only a GM may ask for the state at a `seq`.")
-    return answer(StateAt(seq, state_view(table.book, state, players=seat.role != "gm")))
+    asked, seq, state = query(request, StateQuery), table.head.seq, table.head.state
+    if asked != StateQuery() and seat.role != "gm":
+        raise Forbidden("Only a GM may ask for the state at a `seq`, or `before` one.")
+    if asked.seq is not None:
+        seq, state = asked.seq, await asyncio.to_thread(table.history().state_at, asked.seq)
+    elif asked.before is not None:
+        state = await asyncio.to_thread(_state_before, table.history(), asked.before)
+    return answer(StateAt(seq, state_view(table.book, state, seat.role != "gm", seat.plays)))
+
+
+def _state_before(history: History, seq: int) -> AnyState:
+    if not (0 < seq <= history.seq and history.live.version(seq)):
+        raise NotFound(f"There is no step {seq} on the live branch.")
+    return history.live.state_before(seq)
 
 
 async def read_log(request: Request) -> Response:
     table, seat = await as_seat(request)
     asked = query(request, LogQuery)
-    log = Chronicler(table.book, table.history()).log(seat.role != "gm", min(asked.after, table.head.seq))
+    log = Chronicler(table.book, table.history(), seat.plays).log(
+        seat.role != "gm", min(asked.after, table.head.seq)
+    )
 
     def page() -> Response:
         frames = [frame for _, frame in islice(log, asked.limit + 1)]
@@ -90,7 +105,7 @@ async def read_log(request: Request) -> Response:
 
 async def read_audit(request: Request) -> Response:
     table, seat = await as_seat(request)
-    asked, chronicler = query(request, AuditQuery), Chronicler(table.book, table.history())
+    asked, chronicler = query(request, AuditQuery), Chronicler(table.book, table.history(), seat.plays)
     before = table.head.seq + 1 if asked.before is None else asked.before
     filters = Filters(asked.actor, asked.session, asked.seat, asked.event)
     return await asyncio.to_thread(

@@ -72,7 +72,7 @@ async def read_export(request: Request) -> Response:
     asked = query(request, ExportQuery)
     players = seat.role != "gm" or asked.audience == "players"
     order = await asyncio.to_thread(
-        order_export, lobby(request).database, table.id, players, asked.session, jumps=table.jumps
+        order_export, lobby(request).database, table.id, players, asked.session, landmarks=table.landmarks
     )
     return StreamingResponse(
         _in_turn(export(order, asked.format)),

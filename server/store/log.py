@@ -3,13 +3,16 @@
 from collections.abc import Iterator, Sequence
 
 import msgspec
-from sqlalchemy import Connection, bindparam, insert, select
+from sqlalchemy import Connection, bindparam, delete, insert, select
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.exc import IntegrityError
 
 from scarlog.domain.chain import GENESIS, link
 from scarlog.domain.commit import AnyCommit, Head
-from scarlog.domain.history import SNAPSHOT_EVERY, Landmark, landmarks_of
+from scarlog.domain.errors import Unavailable
+from scarlog.domain.game import Game
+from scarlog.domain.landmarks import Landmark, landmarks_of
+from scarlog.domain.snapshots import SNAPSHOT_EVERY, Snapshot
 from scarlog.server.store.database import Database
 from scarlog.server.store.schema import commits, landmarks, snapshots
 from scarlog.server.store.sqlite import Values
@@ -49,10 +52,13 @@ class Row(msgspec.Struct, frozen=True, gc=False):
     previous_hash: str
 
 
-def row_for(table: str, head: Head, body: bytes, previous: AnyCommit | None, previous_hash: str) -> Row:
+def row_for(
+    game: Game, table: str, head: Head, body: bytes, previous: AnyCommit | None, previous_hash: str
+) -> Row:
     assert head.commit
-    seq = head.commit.seq
-    snapshot = None if seq % SNAPSHOT_EVERY else msgspec.json.encode(head.state)
+    seq, snapshot = head.commit.seq, None
+    if head.start or seq % SNAPSHOT_EVERY == 0:
+        snapshot = game.snapshots.encode(seq, Snapshot(head.state, head.start))
     marks = landmarks_of(head.commit, previous)
     return Row(table, seq, body, link(previous_hash, body), marks, snapshot, previous_hash)
 
@@ -121,6 +127,10 @@ class TableLog:
         with self.database.read() as connection:
             return connection.execute(_LAST_SNAPSHOT, {"table": self.table, "upto": upto}).first()
 
+    def keep_snapshots(self, rebuilt: Sequence[tuple[int, bytes]]) -> bool:
+        """A reader changes nothing."""
+        return False
+
     def landmarks(self, kind: Landmark, after: int, upto: int) -> Iterator[bytes]:
         while True:
             with self.database.read() as connection:
@@ -131,3 +141,19 @@ class TableLog:
             if len(page) < SNAPSHOT_EVERY:
                 return
             after = page[-1].seq
+
+
+class ServedLog(TableLog):
+    """The log of a table in play. It stores the snapshots that had to be made again."""
+
+    def keep_snapshots(self, rebuilt: Sequence[tuple[int, bytes]]) -> bool:
+        # They are only a cache. Another reader may have stored the same, or the table may be gone.
+        stale = (snapshots.c.table_id == self.table) & snapshots.c.seq.in_([seq for seq, _ in rebuilt])
+        rows = [{"table_id": self.table, "seq": seq, "state": state} for seq, state in rebuilt]
+        try:
+            with self.database.write() as connection:
+                connection.execute(delete(snapshots).where(stale))
+                connection.execute(insert(snapshots), rows)
+        except (IntegrityError, Unavailable):
+            return False
+        return True

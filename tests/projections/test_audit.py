@@ -2,8 +2,7 @@
 
 import pytest
 
-from scarlog.domain.commit import Base
-from scarlog.domain.jumps import Jumps
+from scarlog.domain.landmarks import Outlines
 from scarlog.projections.audit import Filters, audit
 from tests.support.campaign import GAMES, campaign
 from tests.support.table import Table, plain, player
@@ -78,7 +77,7 @@ def test_filters(table):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_page_of_one_commit_skips_only_the_jumps_that_cannot_bear_on_it(seed):
-    table = campaign("dino-pirates", seed, moves=150, timeline=0.4)
+    table = campaign("dino-pirates", seed, moves=250, timeline=0.4)
     alone = [each for seq in range(1, table.seq + 1) for each in entries(table, before=seq + 1, limit=1)]
     assert alone == entries(table)
     assert {each["status"] for each in alone} == {"live", "undone", "replaced"}
@@ -86,16 +85,16 @@ def test_a_page_of_one_commit_skips_only_the_jumps_that_cannot_bear_on_it(seed):
 
 def test_jumps_are_read_once_in_whatever_order_they_are_asked_for():
     table, asked = campaign("dino-pirates", seed=1, moves=150, timeline=0.4), []
-    every = [(commit.seq, commit.base) for commit in table.history().landmarks("jump")]
+    every = [commit.seq for commit in table.history().landmarks("jump")]
 
     def bodies(after, upto):
         asked.extend(range(after, upto))
         return table.log.landmarks("jump", after, upto)
 
-    jumps = Jumps(bodies)
+    jumps = Outlines(bodies)
     for after, upto in [(40, 50), (60, 70), (10, 20), (45, 65), (0, table.seq), (30, 30)]:
-        found = [(jump.seq, jump.base) for jump in jumps.between(after, upto)]
-        assert found == [(seq, base) for seq, base in every if after < seq <= upto]
+        found = [jump.seq for jump in jumps.between(after, upto)]
+        assert found == [seq for seq in every if after < seq <= upto]
     assert sorted(asked) == list(range(table.seq))
 
 
@@ -107,5 +106,6 @@ def test_pages_agree_with_each_other_and_with_the_live_branch(rules):
         each for before in range(31, table.seq + 31, 30) for each in entries(table, before=before, limit=30)
     ]
     assert list({each["seq"]: each for each in paged}.values()) == whole
-    live_branch = [step.seq for step in table.history().steps_since(Base(0), table.seq)]
+    history = table.history()
+    live_branch = [version.step.seq for version in history.live.steps(1)]
     assert [each["seq"] for each in whole if each.get("amendable")] == live_branch

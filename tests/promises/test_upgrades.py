@@ -10,13 +10,19 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from alembic import command
+from alembic.config import Config
 from alembic.script import ScriptDirectory
-from sqlalchemy import inspect, text
+from sqlalchemy import insert, inspect, select, text
 
 from scarlog import migrations
 from scarlog.domain.errors import Refused
+from scarlog.server.records import verify_table
 from scarlog.server.store.database import Database
+from scarlog.server.store.directory import Directory
 from scarlog.server.store.move import move
+from scarlog.server.store.schema import metadata
+from tests.support.amending import amend_each_step
 from tests.support.server import PATIENCE, Seat, Server
 from tests.support.store import rows, stored_commits
 
@@ -88,6 +94,9 @@ def test_every_format_opens_to_the_states_that_it_held_and_plays_on(version, loc
             for seq, state in enumerate(states):
                 assert as_then(gm.state(seq=seq), state) == state, seq
 
+            amend_each_step(gm)
+            with closing(Database(location)) as database:
+                assert verify_table(database, Directory(database).table(gm.table))
             with closing(Database(location)) as database, database.write() as connection:
                 dropped = text("DELETE FROM snapshots WHERE table_id = :table")
                 assert connection.execute(dropped, {"table": gm.table}).rowcount
@@ -95,14 +104,32 @@ def test_every_format_opens_to_the_states_that_it_held_and_plays_on(version, loc
             assert as_then(gm.state(), states[-2]) == states[-2]
 
 
+def test_a_postgresql_database_of_format_1_gets_the_same_index_as_a_sqlite_file(postgres, tmp_path):
+    """A move migrates the file first, so here the rows are copied as they are."""
+    file, url = str(tmp_path / "scarlog.db"), postgres.new_database()
+    install("1", file, tmp_path)
+    with closing(Database(file)) as old, closing(Database(url)) as new:
+        with old.read() as source, new.write() as target:
+            config = Config(attributes={"connection": target})
+            config.set_main_option("script_location", str(migrations.FOLDER))
+            command.upgrade(config, "1")
+            for kind in metadata.sorted_tables:
+                target.execute(insert(kind), [dict(row) for row in source.execute(select(kind)).mappings()])
+        old.migrate()
+        new.migrate()
+    index = [sorted(rows(each, "SELECT table_id, kind, seq FROM landmarks")) for each in (file, url)]
+    assert index[0] == index[1]
+    assert {kind for _, kind, _ in index[0]} == {"cast", "jump", "session"}
+
+
 def migrate_to_next(location, folder, then, nodes=1):
     """Run a later release's migration, in several processes at once. Gives their exit codes."""
     later = shutil.copytree(migrations.FOLDER, folder / "later", dirs_exist_ok=True)
     script = NEXT_MIGRATION.format(next=NEXT, newest=migrations.versions()[-1], then=then)
     (later / "versions" / f"v{NEXT}_later.py").write_text(script)
-    command = [sys.executable, "-B", "-c", MIGRATE, location, later]
+    call = [sys.executable, "-B", "-c", MIGRATE, location, later]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
-    processes = [subprocess.Popen(command, **pipes) for _ in range(nodes)]
+    processes = [subprocess.Popen(call, **pipes) for _ in range(nodes)]
     for process in processes:
         process.stdout.readline()
     for process in processes:

@@ -12,7 +12,7 @@ from sqlalchemy import text
 from scarlog.domain.errors import Invalid, Refused, Unavailable
 from scarlog.domain.history import History
 from scarlog.projections.audience import state_view
-from scarlog.projections.exports.archive import Archive
+from scarlog.projections.exports.archive import VERSION, Archive
 from scarlog.projections.exports.formats import export
 from scarlog.projections.rulebook import rulebook
 from scarlog.server.records import import_archive, order_export, verify_table
@@ -22,7 +22,9 @@ from scarlog.server.store.directory import Directory
 from scarlog.server.store.log import TableLog
 from scarlog.server.store.schema import metadata
 from tests.records.shelf import FORMATS, exported, long_campaign, sample_fight, sealed
+from tests.support.amending import amend_each_step
 from tests.support.campaign import GAMES
+from tests.support.server import Seat
 from tests.support.table import Table, plain
 
 KEPT = Path(__file__).with_name("archives")
@@ -86,6 +88,24 @@ def test_an_archive_of_an_earlier_release_opens_to_the_same_states(database, arc
         assert known_part(state, expected) == expected
 
 
+def opened(server, archive):
+    return Seat(server, **server.call("POST", "/v1/tables/import", content=archive.read_bytes()).json())
+
+
+@pytest.mark.parametrize("archive", sorted(KEPT.glob("*.jsonl")), ids=lambda path: path.stem)
+def test_an_archive_of_an_earlier_release_can_be_amended(server, archive):
+    amend_each_step(opened(server, archive))
+
+
+def test_in_format_1_too_players_keep_their_turns_and_dice_when_a_typo_is_mended(server):
+    gm = opened(server, KEPT / "format-1-players.jsonl")
+    played = [gm.state(before=seq) for seq in (14, 17)]
+    typo = {"type": "add_actor", "actor": "mara", "name": "Marra", "kind": "hero"}
+    gm.do("amend", seq=2, command=typo)
+    assert [event["type"] for event in gm.get("/audit", limit=1)["commits"][0]["events"]] == ["amended"]
+    assert str([gm.state(before=seq) for seq in (14, 17)]) == str(played).replace("Mara", "Marra")
+
+
 def known_part(found, expected):
     """A later release may add fields to a view."""
     if isinstance(expected, dict) and expected and isinstance(found, dict):
@@ -94,7 +114,8 @@ def known_part(found, expected):
 
 
 def test_each_game_has_a_kept_archive():
-    assert {f"format-1-{rules}" for rules in GAMES} <= {path.stem for path in KEPT.glob("*.jsonl")}
+    wanted = {f"format-{version + 1}-{rules}" for version in range(VERSION) for rules in GAMES}
+    assert wanted <= {path.stem for path in KEPT.glob("*.jsonl")}
 
 
 def swapped(lines, old, new, at):
@@ -114,7 +135,7 @@ def swapped(lines, old, new, at):
         (lambda lines: lines[:-2] + lines[-1:], "Commit 9 is missing"),
         (lambda lines: swapped(lines[:-2] + lines[-1:], b'"count":9', b'"count":8', 9), "closing line"),
         (lambda lines: swapped(lines, b"Junk", b"Sloop", 0), "header has been changed"),
-        (lambda lines: swapped(lines, b'"version":1', b'"version":2', 0), "format 2.*Upgrade"),
+        (lambda lines: swapped(lines, b'"version":2', b'"version":3', 0), "format 3.*Upgrade"),
         (lambda lines: lines + lines, "Line 12 follows the closing line"),
         (lambda lines: lines[1:], "no header"),
         (lambda lines: [b"\xff\xfe\x00"], "UTF-8"),
@@ -220,7 +241,10 @@ def test_what_a_crash_left_is_cleared_away_but_a_running_import_is_not(either_da
         ("DELETE FROM commits WHERE seq = 123", "Commit 123 is missing"),
         ("DELETE FROM commits WHERE seq = 200", "Commit 200 is missing"),
         ("DELETE FROM landmarks WHERE seq = 1", "Commit 1 is sound, but its landmarks"),
-        ("UPDATE snapshots SET state = (SELECT state FROM snapshots WHERE seq = 100)", "200 .* snapshot"),
+        (
+            "UPDATE snapshots SET state = (SELECT state FROM snapshots WHERE seq = 100) WHERE seq = 200",
+            "200 .* snapshot has been changed",
+        ),
     ],
 )
 def test_verify_names_the_first_bad_commit_of_a_database(database, damage, message):

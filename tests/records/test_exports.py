@@ -11,7 +11,6 @@ import pytest
 from markdown_it import MarkdownIt
 from msgspec.structs import replace
 
-from scarlog.domain.commit import Base
 from scarlog.domain.errors import NotFound, ScarlogError
 from scarlog.projections.audit import Filters, audit
 from scarlog.projections.exports.story import story
@@ -57,7 +56,7 @@ def for_players(table):
 def test_the_story_is_the_live_branch_whole_or_session_by_session(rules, seed):
     table = long_campaign(rules, seed)
     history = table.history()
-    live = [(step.seq, step.events) for step in history.steps_since(Base(0), table.seq)]
+    live = [(step.seq, step.events) for step, _, _ in history.live.play(1)]
     ranges = [range(each.first_seq, each.last_seq + 1) for each in sessions(history)]
     assert len(ranges) > 2
     for parts in ([range(1, table.seq + 1)], ranges):
@@ -73,8 +72,12 @@ def test_the_csv_has_a_row_for_each_event_of_the_log(rules, players):
     entries, _ = audit(table.chronicler(), players, 10**9, 10**9, Filters())
     rows = csv_rows(exported(table, "csv", players))
     assert {row["status"] for row in rows} == {"live", "undone", "replaced", "corrected", "timeline"}
-    assert [(int(row["seq"]), row["event"]) for row in rows if row["status"] != "corrected"] == [
-        (entry.seq, event.__struct_config__.tag) for entry in entries for event in entry.events
+    # A step whose correction changed no sentence is listed only as it now stands.
+    silent = {entry.seq for entry in entries if entry.now and entry.now.text == entry.text}
+    listed = [(int(row["seq"]), row["event"]) for row in rows if row["status"] != "corrected"]
+    logged = [(entry.seq, event.__struct_config__.tag) for entry in entries for event in entry.events]
+    assert [each for each in listed if each[0] not in silent] == [
+        each for each in logged if each[0] not in silent
     ]
     undone = {entry.seq for entry in entries if entry.status == "undone"}
     assert {row["status"] for row in rows if int(row["seq"]) in undone} <= {"undone", "timeline"}

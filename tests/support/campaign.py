@@ -145,6 +145,7 @@ def _play_dino(rng, state, actor, prompt):
         *[{"type": "stabilise", "target": actor, "by": other, "medicine": rng.choice([None, 6])}] * 3,
         {"type": "break_object", "attacker": actor, "target": "door", "modifier": 8},
         {"type": "repair", "target": "door", "by": actor, "difficulty": 8, "rebuild": True},
+        {"type": rng.choice(["set_box", "add_mark"]), "actor": actor, "row": rng.randint(1, 3), "mark": "X"},
         {
             "type": "set_actor",
             "actor": actor,
@@ -172,7 +173,11 @@ def _play_no_dice(rng, state, actor, prompt):
         [
             *[{"type": "deal_damage", "attacker": attacker, "wait": rng.choice([None, False]), **change}] * 8,
             *[{"type": "heal", **change}] * 4,
-            {"type": "set_actor", "actor": actor, "stats": {rng.choice(POOLS[pool]): rng.randint(-2, 3)}},
+            {
+                "type": rng.choice(["set_actor", "set_stats"]),
+                "actor": actor,
+                "stats": {rng.choice(POOLS[pool]): rng.randint(-2, 3)},
+            },
             {"type": "set_actor", "actor": actor, "sheet": {rng.choice(POOLS[pool]): rng.randint(0, 5)}},
             {"type": "set_deck", "deck": "Combat", "actions": ["Flee", "Swing", "Sing"][: rng.randint(1, 3)]},
             {"type": "draw_action", "actor": actor, "deck": "Combat"},

@@ -7,9 +7,11 @@ from datetime import UTC, datetime, timedelta
 import msgspec
 
 from scarlog.domain.commit import Head
-from scarlog.domain.decide import Occasion, decide
-from scarlog.domain.history import SNAPSHOT_EVERY, History, landmarks_of
+from scarlog.domain.decide import Occasion, decide, encode_commit
+from scarlog.domain.history import History
+from scarlog.domain.landmarks import landmarks_of
 from scarlog.domain.seats import Seat
+from scarlog.domain.snapshots import SNAPSHOT_EVERY, Snapshot
 from scarlog.domain.values import decode
 from scarlog.projections.audience import state_view
 from scarlog.projections.commits import Chronicler
@@ -31,11 +33,15 @@ class MemoryLog:
     def __init__(self):
         self.stored, self.snapshots, self.marks = [], {}, []
 
-    def add(self, head, previous):
-        self.stored.append(msgspec.json.encode(head.commit))
+    def add(self, game, head, previous):
+        self.stored.append(encode_commit(game, head.commit))
         self.marks += [(kind, head.seq) for kind in landmarks_of(head.commit, previous)]
-        if head.seq % SNAPSHOT_EVERY == 0:
-            self.snapshots[head.seq] = msgspec.json.encode(head.state)
+        if head.start or head.seq % SNAPSHOT_EVERY == 0:
+            self.snapshots[head.seq] = game.snapshots.encode(head.seq, Snapshot(head.state, head.start))
+
+    def keep_snapshots(self, rebuilt):
+        self.snapshots = self.snapshots | dict(rebuilt)
+        return True
 
     def bodies(self, after, upto):
         return self.stored[after:upto]
@@ -64,8 +70,10 @@ class Table:
         history, before = self.history(), self.head
         occasion = Occasion(seat, self.now, self.chance, self.played)
         head = decide(self.book.game, before, request, occasion, history)
-        full, shown = Chronicler(self.book, history, head.commit).live(head.commit, before.state, head.state)
-        self.log.add(head, before.commit)
+        if head.commit.base:
+            history = history.with_jump(head, encode_commit(self.book.game, head.commit))
+        full, shown = Chronicler(self.book, history).live(head.commit, before.state, head.state)
+        self.log.add(self.book.game, head, before.commit)
         self.head, self.told_players = head, plain(shown)
         self.now += timedelta(seconds=10)
         return plain(full)
@@ -82,17 +90,27 @@ class Table:
     def fork(self):
         """A copy that can be played on without changing this one."""
         twin = copy.copy(self)
-        twin.log = copy.deepcopy(self.log)
+        twin.log = copy.copy(self.log)
+        twin.log.__dict__ = {name: copy.copy(part) for name, part in vars(self.log).items()}
         return twin
 
     def history(self):
         return History(self.book.game, self.log, self.seq, self.head.state)
 
-    def chronicler(self):
-        return Chronicler(self.book, self.history())
+    def standing(self, seq):
+        """A step as it now stands."""
+        history = self.history()
+        return history.live.version(seq).step
 
-    def state(self, players=False):
-        return plain(state_view(self.book, self.head.state, players))
+    def steps(self):
+        history = self.history()
+        return {version.step.seq: version.step for version in history.live.steps(1)}
+
+    def chronicler(self, plays=()):
+        return Chronicler(self.book, self.history(), plays)
+
+    def state(self, players=False, plays=()):
+        return plain(state_view(self.book, self.head.state, players, plays))
 
     def __getitem__(self, actor):
         return self.state()["actors"][actor]

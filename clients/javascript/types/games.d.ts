@@ -11,6 +11,7 @@ export type SeatChanged = {
   type: "seat_changed";
   table: TableView;
   seat: Seat;
+  changes?: Changes;
 };
 export type TableView = {
   id: string;
@@ -24,13 +25,11 @@ export type Seat = {
   role: "gm" | "player" | "spectator";
   actors: Array<string>;
 };
-/** All that a masked actor shows. A game extends it for open ones. */
-export type ActorView = {
-  id: string;
-  name: string;
-  kind: string;
-  visibility: "hidden" | "masked" | "open";
-  conditions: Array<string>;
+/** An entry replaces the one with its id, and null removes it. A scene is replaced whole. */
+export type Changes = {
+  actors?: Record<string, null>;
+  prompts?: Record<string, MaskedPrompt | null>;
+  scene?: null;
 };
 /** A masked actor's prompt, without its stakes. */
 export type MaskedPrompt = {
@@ -38,6 +37,14 @@ export type MaskedPrompt = {
   actor: string;
   kind: string;
   step: number;
+};
+/** All that a masked actor shows. A game extends it for open ones. */
+export type ActorView = {
+  id: string;
+  name: string;
+  kind: string;
+  visibility: "hidden" | "masked" | "open";
+  conditions: Array<string>;
 };
 export type Error = {
   type: "error";
@@ -93,6 +100,28 @@ export namespace DinoPirates {
   export type RemoveCombatant = {
     type: "remove_actor";
     actor: string;
+  };
+  /** Write or erase one box. It triggers no rule. */
+  export type SetBox = {
+    type: "set_box";
+    actor: string;
+    row: 1 | 2 | 3 | 4;
+    mark: "" | "/" | "X";
+    box?: 1 | 2 | 3;
+  };
+  /** Put one more mark in a row. It triggers no rule, and never moves up to another row. */
+  export type AddMark = {
+    type: "add_mark";
+    actor: string;
+    row: 1 | 2 | 3 | 4;
+    mark: "/" | "X";
+  };
+  /** Say how many points one ability has lost. It triggers no rule. */
+  export type SetAbilityDamage = {
+    type: "set_ability_damage";
+    actor: string;
+    ability: "charisma" | "constitution" | "dexterity" | "intelligence" | "strength" | "wisdom";
+    points: number;
   };
   /** Report a hit on one or more targets, or roll for it. */
   export type Attack = {
@@ -266,6 +295,9 @@ export namespace DinoPirates {
       | DinoPirates.Settle
       | DinoPirates.SetCombatant
       | DinoPirates.RemoveCombatant
+      | DinoPirates.SetBox
+      | DinoPirates.AddMark
+      | DinoPirates.SetAbilityDamage
       | DinoPirates.Attack
       | DinoPirates.Save
       | DinoPirates.Keep
@@ -302,6 +334,9 @@ export namespace DinoPirates {
     | DinoPirates.Settle
     | DinoPirates.SetCombatant
     | DinoPirates.RemoveCombatant
+    | DinoPirates.SetBox
+    | DinoPirates.AddMark
+    | DinoPirates.SetAbilityDamage
     | DinoPirates.Attack
     | DinoPirates.Save
     | DinoPirates.Keep
@@ -457,6 +492,12 @@ export namespace DinoPirates {
   };
   export type StepDropped = {
     type: "step_dropped";
+    seq: number;
+    reason: string;
+  };
+  /** An answer's choice is no longer allowed, so its prompt takes the default, with the same dice. */
+  export type AnswerReplaced = {
+    type: "answer_replaced";
     seq: number;
     reason: string;
   };
@@ -690,6 +731,18 @@ export namespace DinoPirates {
     type: "repaired";
     actor: string;
   };
+  export type RowSet = {
+    type: "row_set";
+    actor: string;
+    row: number;
+    marks: string;
+  };
+  export type AbilityDamageSet = {
+    type: "ability_damage_set";
+    actor: string;
+    ability: "charisma" | "constitution" | "dexterity" | "intelligence" | "strength" | "wisdom";
+    points: number;
+  };
   /** For players only: an actor that they could not see before. */
   export type ActorRevealed = {
     type: "actor_revealed";
@@ -711,6 +764,7 @@ export namespace DinoPirates {
     | DinoPirates.Rewound
     | DinoPirates.Amended
     | DinoPirates.StepDropped
+    | DinoPirates.AnswerReplaced
     | DinoPirates.DieAdded
     | DinoPirates.SessionEnded
     | DinoPirates.AttackMade
@@ -747,6 +801,8 @@ export namespace DinoPirates {
     | DinoPirates.CarriedOver
     | DinoPirates.WorkBegun
     | DinoPirates.Repaired
+    | DinoPirates.RowSet
+    | DinoPirates.AbilityDamageSet
     | DinoPirates.ActorRevealed
     | DinoPirates.ConditionsChanged;
   export type CombatantView = {
@@ -902,6 +958,13 @@ export namespace NoDice {
     stats?: Partial<Record<"agility" | "fitness" | "intuition" | "smarts" | "strength" | "will", number>> | null;
     injuries?: Partial<Record<"agility" | "fitness" | "intuition" | "smarts" | "strength" | "will", "permanent" | "serious">> | null;
   };
+  /** Set the values and injuries of the stats that it names, and of no others. It triggers no rule. */
+  export type SetStats = {
+    type: "set_stats";
+    actor: string;
+    stats?: Partial<Record<"agility" | "fitness" | "intuition" | "smarts" | "strength" | "will", number>>;
+    injuries?: Partial<Record<"agility" | "fitness" | "intuition" | "smarts" | "strength" | "will", "permanent" | "serious" | null>>;
+  };
   export type RemoveActor = {
     type: "remove_actor";
     actor: string;
@@ -967,6 +1030,7 @@ export namespace NoDice {
       | NoDice.AddActors
       | NoDice.Settle
       | NoDice.SetCharacter
+      | NoDice.SetStats
       | NoDice.RemoveActor
       | NoDice.DealDamage
       | NoDice.Allocate
@@ -986,6 +1050,7 @@ export namespace NoDice {
     | NoDice.AddActors
     | NoDice.Settle
     | NoDice.SetCharacter
+    | NoDice.SetStats
     | NoDice.RemoveActor
     | NoDice.DealDamage
     | NoDice.Allocate
@@ -1069,6 +1134,12 @@ export namespace NoDice {
   };
   export type StepDropped = {
     type: "step_dropped";
+    seq: number;
+    reason: string;
+  };
+  /** An answer's choice is no longer allowed, so its prompt takes the default, with the same dice. */
+  export type AnswerReplaced = {
+    type: "answer_replaced";
     seq: number;
     reason: string;
   };
@@ -1168,6 +1239,7 @@ export namespace NoDice {
     | NoDice.Rewound
     | NoDice.Amended
     | NoDice.StepDropped
+    | NoDice.AnswerReplaced
     | NoDice.DieAdded
     | NoDice.SessionEnded
     | NoDice.DamageDealt
