@@ -77,7 +77,7 @@ class Device:
         for label, value in values.items():
             field = self.field(label)
             if isinstance(value, bool):
-                field.set_checked(value)
+                field.and_(self.page.locator("input")).set_checked(value)
             elif field.evaluate("field => field.tagName") == "SELECT":
                 field.select_option(label=value)
             else:

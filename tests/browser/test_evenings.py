@@ -122,6 +122,7 @@ def test_an_evening_of_dino_pirates(server, device):
     gm.tap("Session", "End the session…")
     gm.fill({"A title, if it deserves one": "Claws on deck"})
     gm.tap("End the session")
+    gm.fill({"Include what players may not see": True})
     archive = gm.download("Download Archive").path()
     chen.tap("Recap")
     assert "Claws on deck" in chen.download("Download Recap").path().read_text(encoding="utf-8")

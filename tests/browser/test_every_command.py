@@ -78,6 +78,9 @@ def test_dino_pirates(device, gm):
     act("Chen", "Damage an ability…", {"Ability": "Wisdom", "Points": 2})
     act("Chen", "Recover…", {"Spend the check on": "Wisdom", "Real d20, if you rolled one": 20})
     screen.sees("Wisdom \N{MINUS SIGN}1")
+    act("Chen", "Set ability damage…", {"Ability": "Charisma", "Points lost in all": 3})
+    screen.sees("Charisma \N{MINUS SIGN}3")
+    screen.sees("Wisdom \N{MINUS SIGN}1")
     act("Chen", "Free recovery check…", {"Healer's bonus, if any": -30})
     act("Chen", "Award Conviction…")
     act("Chen", "Spend Conviction…", {"On what?": "a daring leap"})
@@ -89,6 +92,10 @@ def test_dino_pirates(device, gm):
     screen.sees_track("Chen", "... X X X")
     act("Chen", "Stabilise…")
     screen.sees_track("Chen", "... X X /")
+
+    screen.tap("Row 2: lethal", within=screen.card("Chen"))
+    screen.submit("Empty")
+    screen.sees_track("Chen", "... . X /")
 
     screen.tap("Start combat…")
     screen.submit("Start combat")

@@ -9,7 +9,7 @@ const FORMATS = [
   ["html", "Recap", "A page to read, print or send round."],
   ["md", "Recap as Markdown", "For a wiki or a chat."],
   ["csv", "Spreadsheet", "One row for each thing that happened."],
-  ["jsonl", "Archive", "Always the whole campaign, and all that you may see of it. A GM's can be imported."],
+  ["jsonl", "Archive", "The log, for other programs."],
 ];
 
 /** @param {Desk} desk */
@@ -38,9 +38,13 @@ async function openRecords(desk) {
   /** @param {string} format */
   const download = async (format) => {
     const { session, secrets } = form.value;
-    const part = format === "jsonl" ? {} : { session, audience: secrets ? undefined : "players" };
-    save(await table.api.download(table.path("/export"), { format, ...part }));
+    const audience = secrets ? undefined : "players";
+    save(await table.api.download(table.path("/export"), { format, session, audience }));
   };
+  const asBackup = () =>
+    form.value.secrets && !form.value.session
+      ? " This one is a full backup, which can be imported."
+      : " For a backup that can be imported, cover the whole campaign and include what players may not see.";
   const end = () =>
     askFor(
       desk,
@@ -74,7 +78,7 @@ async function openRecords(desk) {
         h(
           "li",
           {},
-          h("div", {}, h("b", {}, name), h("p.hint", {}, use)),
+          h("div", {}, h("b", {}, name), h("p.hint", {}, use, desk.isGm && format === "jsonl" && asBackup())),
           desk.button("button", "Download", () => download(format), { "aria-label": `Download ${name}` }),
         ),
       ),

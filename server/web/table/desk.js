@@ -1,6 +1,7 @@
 import { gameUi } from "../games/index.js";
 import { h } from "../lib/dom.js";
 import { askFor } from "../lib/form.js";
+import { same } from "../lib/same.js";
 import { Screen } from "../lib/screen.js";
 
 /**
@@ -59,6 +60,11 @@ export class Desk extends Screen {
   /** Whether real dice may be entered from this seat. */
   get ownDice() {
     return this.isGm || this.table.info.player_dice;
+  }
+
+  /** The same seat at an earlier moment, to build a form from. @param {Table["state"]} state @returns {Desk} */
+  asOf(state) {
+    return Object.create(this, { state: { value: state } });
   }
 
   /** @param {string} id */
@@ -161,10 +167,9 @@ export class Desk extends Screen {
       this.#waking = true;
       this.draw();
       while (this.#waking && !table.error) {
-        const missed = await table.api
-          .get(table.path("/log"), { after: table.seq, limit: 1 })
-          .catch(() => null);
-        if (missed?.commits.length === 0) trust();
+        // Not the log, which leaves out a commit that only hid or renamed someone.
+        const now = await table.api.get(table.path("/state")).catch(() => null);
+        if (now && same(now.state, table.state)) trust();
         else await new Promise((resolve) => setTimeout(resolve, 1000));
       }
     });

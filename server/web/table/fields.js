@@ -1,5 +1,5 @@
 // Fields that both games' forms use.
-import { number, select, text } from "../lib/form.js";
+import { number, rows, select, text } from "../lib/form.js";
 
 /**
  * @typedef {import("./desk.js").Desk} Desk
@@ -49,4 +49,10 @@ export function newActorFields(kinds) {
     number("count", "How many", { min: 1, max: 500, initial: 1 }),
     select("visibility", "Players see", { options: [[undefined, "As usual for its kind"], ...VISIBILITIES] }),
   ];
+}
+
+/** The lines of a roster that has been loaded, to correct them. @param {Option[]} kinds */
+export function rosterFields(kinds) {
+  const fields = newActorFields([[undefined, "Choose…"], ...kinds]);
+  return [rows("actors", "Actors", { row: { noun: "line", fields } })];
 }

@@ -13,7 +13,7 @@ const LINES = 6; // of one step, before the rest is folded away
 const clock = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
 
 /** A rewind or an amend, which changes how older entries stand. @param {Entry} entry */
-function isJump(entry) {
+export function isJump(entry) {
   return ["rewound", "amended"].includes(entry.events[0]?.type);
 }
 
@@ -43,9 +43,9 @@ export class Log {
     });
     table.on("commit", (commit, missed) => {
       if (missed) return; // the welcome has read the window again
-      // Hiding an actor also takes it out of the players' past.
+      // Hiding or renaming an actor also changes the players' past.
       const veiled = Object.entries(commit.changes.actors ?? {}).some(
-        ([id, now]) => actors[id]?.visibility !== now?.visibility,
+        ([id, now]) => actors[id]?.visibility !== now?.visibility || actors[id]?.name !== now?.name,
       );
       actors = table.state.actors;
       this.#append(commit);
@@ -116,7 +116,10 @@ export class Log {
       .filter((event) => event.entered)
       .flatMap((event) => event.second ?? event.die ?? []);
     const current = this.#desk.past?.seq === seq;
-    const fate = status !== "live" && `${now ? "corrected" : status} at ${entry.status_by}`;
+    // Players get no numbers, since the gaps between them would count the GM's secret steps.
+    const numbered = this.#desk.isGm;
+    const fate =
+      status !== "live" && `${now ? "corrected" : status}${numbered ? ` at ${entry.status_by}` : ""}`;
     const reveal = (/** @type {HTMLElement} */ element) =>
       element.closest("li")?.scrollIntoView({ block: "nearest" });
     return h(
@@ -125,7 +128,7 @@ export class Log {
       h(
         "header",
         {},
-        h("b.seq", {}, seq),
+        numbered && h("b.seq", {}, seq),
         h("span.by", {}, `${entry.by.name}, ${clock.format(new Date(entry.at))}`),
         fate && h("span.tag", {}, fate),
         current && h("span.tag", { key: "shown", "data-tag": "turn", mounted: reveal }, "shown"),

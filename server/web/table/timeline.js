@@ -63,7 +63,7 @@ export class Timeline {
     const oninput = (/** @type {any} */ event) => this.look(event.target.valueAsNumber);
     const correct = (/** @type {number} */ step) => {
       if (desk.past) this.look();
-      desk.attempt(() => openCorrection(desk, step));
+      openCorrection(desk, step);
     };
     /** @param {string} label @param {number} step @param {() => void} onclick */
     const tool = (label, step, onclick) =>

@@ -12,7 +12,9 @@ export function why(desk, actor, box) {
   /** @param {{ steps: { seq: number, text: string[] }[], more: boolean }} found */
   const tell = ({ steps, more }) => {
     if (!steps.length) return h("p.hint", {}, "Nothing to explain: it is unharmed.");
-    const entries = steps.map(({ seq, text }) => h("li.entry", {}, h("b.seq", {}, seq), story(text)));
+    const entries = steps.map(({ seq, text }) =>
+      h("li.entry", {}, desk.isGm && h("b.seq", {}, seq), story(text)),
+    );
     return [more && h("p.hint", {}, "Older steps are left out."), h("ol", {}, entries)];
   };
   desk.table.api

@@ -83,6 +83,12 @@ export function actions(desk, who) {
       when: gm && living && harmed,
     },
     { label: "Damage an ability…", command: { type: "damage_ability", actor }, when: gm },
+    {
+      label: "Set ability damage…",
+      command: { type: "set_ability_damage", actor },
+      when: gm,
+      note: "An override triggers no rule.",
+    },
     { label: "Strain", command: { type: "strain", actor }, when: gm && is("disabled") },
     { label: "Leave the scene…", command: { type: "leave_scene", actor }, when: gm && !who.away },
     {

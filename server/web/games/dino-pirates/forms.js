@@ -1,8 +1,8 @@
 // The fields of each command, for sending it and for correcting it later.
 import { check, grouped, named, number, select, several, text } from "../../lib/form.js";
 import { signed } from "../../lib/words.js";
-import { actorField, actorOptions, die } from "../../table/fields.js";
-import { ABILITIES, addActor, setActor } from "./sheet.js";
+import { actorField, actorOptions, die, rosterFields } from "../../table/fields.js";
+import { ABILITIES, addActor, KINDS, setActor } from "./sheet.js";
 
 /**
  * @typedef {import("../index.js").Actor} Actor
@@ -100,9 +100,19 @@ function dyingDice(desk) {
   return dying.map(({ id, name }) => die(id, "dying", `${name} is dying`, UP_FRONT));
 }
 
+/** @param {Desk} desk @param {import("../../lib/form.js").Option[]} more */
+function markFields(desk, more) {
+  return [
+    actorField(desk, "actor", "On"),
+    number("row", "Row", { min: 1, max: 4, required: true }),
+    select("mark", "Mark", { options: [...more, ["/", "Non-lethal"], ["X", "Lethal"]] }),
+  ];
+}
+
 /** @type {import("../index.js").GameUi["forms"]} */
 export const forms = {
   add_actor: addActor,
+  add_actors: () => rosterFields(KINDS),
   set_actor: setActor,
   attack,
   save: () => [check("reroll", "Spend Conviction on a re-roll at once"), check("hold", "See the die first")],
@@ -115,6 +125,19 @@ export const forms = {
     select("ability", "Ability", { options: named(ABILITIES), initial: "strength", required: true }),
     number("points", "Points", { min: 1, initial: 1, required: true }),
   ],
+  set_ability_damage: (desk, { actor, ability = "strength" }) => [
+    select("ability", "Ability", { options: named(ABILITIES), initial: "strength", required: true }),
+    number("points", "Points lost in all", {
+      min: 0,
+      initial: desk.state.actors[actor]?.ability_damage[ability] ?? 0,
+      required: true,
+    }),
+  ],
+  set_box: (desk, { row }) => [
+    ...markFields(desk, [["", "Empty"]]),
+    number("box", "Box", { min: 1, max: 3, initial: 1, when: row === 1 }),
+  ],
+  add_mark: (desk) => markFields(desk, []),
   spend_conviction: () => [text("note", "On what?", { required: true })],
   award_conviction: () => [text("note", "For what?")],
   stabilise: (desk, { by, medicine }) => [

@@ -9,6 +9,7 @@ import { newActorFields } from "../../table/fields.js";
  */
 
 export const ABILITIES = ["strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma"];
+export const KINDS = named(["hero", "villain", "minion", "object"]);
 const SUBSTANCES = ["paper", "glass", "ice", "rope", "soil", "wood", "stone", "iron", "steel"];
 
 const WEAPON = [
@@ -25,7 +26,7 @@ const WEAPON = [
 export function addActor(_, { kind }) {
   const blank = { level: 1, toughness_bonus: 0, combat_bonus: 0, initiative_bonus: 0 };
   const sheet = { ...blank, ...Object.fromEntries(ABILITIES.map((ability) => [ability, 0])) };
-  return [...newActorFields(named(["hero", "villain", "minion", "object"])), ...sheetFields(kind, sheet)];
+  return [...newActorFields(KINDS), ...sheetFields(kind, sheet)];
 }
 
 /** @param {Desk} desk @param {Command} command */
@@ -33,15 +34,6 @@ export function setActor(desk, command) {
   const actor = desk.state.actors[command.actor];
   if (!actor) return [];
   const when = actor.kind !== "object";
-  const damage = ABILITIES.map((ability) =>
-    // The whole map is replaced, so every damaged ability is sent with it.
-    number(["ability_damage", ability], `${title(ability)} lost`, {
-      min: 0,
-      initial: actor.ability_damage[ability],
-      required: ability in actor.ability_damage && "ability_damage" in command,
-      blank: 0,
-    }),
-  );
   return [
     text("name", "Name", { initial: actor.name }),
     number("conviction", "Conviction now", {
@@ -54,7 +46,6 @@ export function setActor(desk, command) {
     ...grouped(
       "Other overrides…",
       [
-        ...damage,
         number("carry_over", "X owed next scene", { min: 0, max: 2, initial: actor.carry_over ?? 0 }),
         check("loses_turn", "Loses a turn", { initial: actor.conditions.includes("loses_turn") }),
       ],

@@ -76,11 +76,10 @@ export function openBox(desk, id, box) {
   const reasons = why(desk, id, String(row));
   /** @param {string} mark */
   const override = async (mark) => {
-    const track = [...desk.state.actors[id].track];
-    const marks = [...track[row - 1]];
-    marks[place - 1] = mark;
-    track[row - 1] = marks.sort().reverse().join(""); // X before /
-    await desk.send({ command: { type: "set_actor", actor: id, track } });
+    // A mark in an empty box is one more mark, whatever a correction may later put before it.
+    const adds = mark && place > desk.state.actors[id].track[row - 1].length;
+    const command = adds ? { type: "add_mark" } : { type: "set_box", box: place };
+    await desk.send({ command: { ...command, actor: id, row, mark } });
     desk.close();
   };
   const body = () => {

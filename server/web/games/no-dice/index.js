@@ -2,14 +2,20 @@ import { h } from "../../lib/dom.js";
 import { check, grouped, lines, number, select, text } from "../../lib/form.js";
 import { title } from "../../lib/words.js";
 import { isGone } from "../../table/card.js";
-import { actorField, actorOptions, newActorFields } from "../../table/fields.js";
-import { caption, openStat, POOLS, pools, STATS } from "./pools.js";
+import { actorField, actorOptions, newActorFields, rosterFields } from "../../table/fields.js";
+import { caption, openStat, POOLS, pools, STATS, statFields } from "./pools.js";
 import { prompt } from "./spread.js";
 
 /**
  * @typedef {import("../index.js").Command} Command
  * @typedef {import("../index.js").Desk} Desk
  */
+
+/** @type {import("../../lib/form.js").Option[]} */
+const KINDS = [
+  ["hero", "Hero"],
+  ["npc", "NPC"],
+];
 
 /** @param {Record<string, number>} sheet */
 function sheetFields(sheet) {
@@ -96,13 +102,10 @@ export const noDice = {
   },
 
   forms: {
-    add_actor: () => [
-      ...newActorFields([
-        ["hero", "Hero"],
-        ["npc", "NPC"],
-      ]),
-      ...sheetFields({}),
-    ],
+    add_actor: () => [...newActorFields(KINDS), ...sheetFields({})],
+    add_actors: () => rosterFields(KINDS),
+    set_stats: (desk, { actor }) =>
+      desk.state.actors[actor] ? statFields(desk.state.actors[actor], STATS) : [],
     set_actor(desk, command) {
       const actor = desk.state.actors[command.actor];
       if (!actor) return [];

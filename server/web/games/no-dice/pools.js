@@ -69,15 +69,11 @@ export function bar(value, most) {
   return h("span.bar", { vars }, h("i.below"), h("i.above"));
 }
 
-/** A pool is set as a whole, since only some of its states are legal.
- * @param {import("../index.js").Desk} desk @param {string} id @param {string} stat */
-export function openStat(desk, id, stat) {
-  const reasons = why(desk, id, stat);
-  const actor = desk.state.actors[id];
-  const stats = Object.values(POOLS).flatMap((pool) => (pool.stats.includes(stat) ? pool.stats : []));
+/** @param {Actor} actor @param {string[]} stats */
+export function statFields(actor, stats) {
   /** @type {import("../../lib/form.js").Option[]} */
   const options = [[null, "None"], ...named(["permanent", "serious"])];
-  const fields = () => [
+  return [
     ...stats.map((each) => number(["stats", each], title(each), { initial: actor.stats[each], min: -1998 })),
     ...grouped(
       "Injuries",
@@ -90,17 +86,16 @@ export function openStat(desk, id, stat) {
       ),
     ),
   ];
-  const form = new Form({}, fields, desk.draw);
-  const override = async () => {
-    const { stats, injuries: edited } = form.value;
-    const kept = Object.entries({ ...desk.state.actors[id]?.injuries, ...edited }).filter(
-      ([, injury]) => injury,
-    );
-    await desk.send({
-      command: { type: "set_actor", actor: id, stats, injuries: edited && Object.fromEntries(kept) },
-    });
-    desk.close();
-  };
+}
+
+/** The whole pool is offered, since only some of its states are legal. Only what is edited is sent.
+ * @param {import("../index.js").Desk} desk @param {string} id @param {string} stat */
+export function openStat(desk, id, stat) {
+  const reasons = why(desk, id, stat);
+  const actor = desk.state.actors[id];
+  const stats = Object.values(POOLS).flatMap((pool) => (pool.stats.includes(stat) ? pool.stats : []));
+  const form = new Form({ type: "set_stats", actor: id }, () => statFields(actor, stats), desk.draw);
+  const override = () => desk.send({ command: form.value }).then(desk.close);
   const body = () => [desk.isGm && formView(desk, form.view(), "Override", override), reasons()];
   desk.open({ title: `${actor.name}: ${title(stat)}`, body });
 }
