@@ -21,6 +21,7 @@ from scarlog.server import metrics
 from scarlog.server.hub.gate import Gate
 from scarlog.server.hub.http import HttpConnection
 from scarlog.server.hub.hub import Hub
+from scarlog.server.hub.listener import Server
 from scarlog.server.lobby import Lobby
 from scarlog.server.logs import configure_logs
 from scarlog.server.rate_limit import Doorman
@@ -117,7 +118,7 @@ def build_server(settings: Settings) -> uvicorn.Server:
         timeout_keep_alive=ceil(settings.hello_seconds),
         timeout_graceful_shutdown=STOP_SECONDS,
     )
-    return uvicorn.Server(config)
+    return Server(config)
 
 
 def _tls(settings: Settings) -> ssl.SSLContext | None:

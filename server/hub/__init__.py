@@ -1,4 +1,4 @@
-"""Connections. `gate.py` caps and times them, and `http.py` carries them until they upgrade.
+"""Connections. `listener.py` takes them, `gate.py` caps and times them, and `http.py` carries them as HTTP.
 
-Then `socket.py` speaks RFC 6455, and `session.py` speaks Scarlog.
+After an upgrade, `socket.py` speaks RFC 6455, and `session.py` speaks Scarlog.
 """
