@@ -11,8 +11,7 @@ import typer
 from scarlog.domain.errors import Invalid
 from scarlog.server.cli.options import DEFAULT_DB, Db
 from scarlog.server.settings import LogLevel, Settings, admin_token_file, kept_admin_token
-
-SAFE_TOKEN_LENGTH = 16
+from scarlog.server.tokens import weakness
 
 app = typer.Typer()
 
@@ -69,7 +68,7 @@ def serve(
     chosen_token = os.environ.get("SCARLOG_ADMIN_TOKEN", "").strip()
     settings = Settings(
         db=db,
-        admin_token=chosen_token or kept_admin_token(),
+        admin_token=_admin_token(chosen_token),
         host="0.0.0.0" if lan else host,
         port=port,
         tls_cert=tls_cert,
@@ -85,6 +84,20 @@ def serve(
     _run(settings, token_is_ours=not chosen_token)
 
 
+def _admin_token(chosen: str) -> str:
+    token = chosen or kept_admin_token()
+    if not (flaw := weakness(token)):
+        return token
+    if chosen:
+        raise Invalid(
+            f"SCARLOG_ADMIN_TOKEN could be guessed: {flaw}. Set it to what `openssl rand -hex 20` gives, "
+            "or unset it, and Scarlog makes one."
+        )
+    raise Invalid(
+        f"The token in {admin_token_file()} could be guessed: {flaw}. Delete the file, and Scarlog makes one."
+    )
+
+
 def _run(settings: Settings, token_is_ours: bool) -> None:
     import structlog
 
@@ -95,8 +108,6 @@ def _run(settings: Settings, token_is_ours: bool) -> None:
 
     configure_logs(settings.log_level)
     logger = structlog.get_logger()
-    if len(settings.admin_token) < SAFE_TOKEN_LENGTH:
-        logger.warning("SCARLOG_ADMIN_TOKEN is short enough to guess", wanted_length=SAFE_TOKEN_LENGTH)
     with listen(settings.host, settings.port) as listener:  # first, so that a busy port migrates nothing
         server = build_server(fit_open_files(settings))
         # uvicorn raises the signal again once it has stopped, so a clean stop would look like a crash.

@@ -18,6 +18,7 @@ import typer
 
 from scarlog.server.cli import app
 from scarlog.server.network import lan_url, likeliest
+from scarlog.server.tokens import new_token, weakness
 from tests.support.edge import (
     MIB,
     Certificate,
@@ -88,6 +89,26 @@ def test_what_stops_a_start_is_one_line_and_makes_no_database(tmp_path):
     assert "PEM certificate" in refusal("serve", "--db", db, "--port", 0, "--tls-cert", junk)
     assert "either --lan" in refusal("serve", "--db", db, "--port", 0, "--lan", "--host", "::1")
     assert not db.exists()
+
+
+def test_a_guessable_admin_token_stops_the_start(tmp_path):
+    serve = ("serve", "--db", tmp_path / "scarlog.db", "--port", 0)
+    line = refusal(*serve, SCARLOG_ADMIN_TOKEN="hunter2")
+    assert ("SCARLOG_ADMIN_TOKEN" in line, "openssl rand" in line, "hunter2" in line) == (True, True, False)
+
+    folder = {"HOME": str(tmp_path), "XDG_DATA_HOME": str(tmp_path)}
+    (kept := tmp_path / "scarlog" / "admin-token").parent.mkdir()
+    kept.write_text("admin")
+    assert str(kept) in refusal(*serve, SCARLOG_ADMIN_TOKEN="", **folder)
+    assert not (tmp_path / "scarlog.db").exists()
+
+
+def test_what_counts_as_guessable():
+    weak = ["admin", "f3a9c1d07be2485", "a" * 40, "Passwordpassword", "12345678901234567", "0123456789abcdef"]
+    weak += ["qwertyuiopasdfgh", "zyxwvutsrqponmlk"]
+    assert [token for token in weak if not weakness(token)] == []
+    sound = ["f3a9c1d07be24856", "otter lantern quince harbour", *(new_token() for _ in range(1000))]
+    assert [token for token in sound if weakness(token)] == []
 
 
 def test_only_a_gm_or_the_operator_is_told_the_address(server, gm):
