@@ -6,7 +6,6 @@ from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from functools import partial
-from math import ceil
 from typing import Any, cast
 
 import uvicorn
@@ -18,6 +17,7 @@ from starlette.requests import ClientDisconnect
 
 from scarlog.domain.errors import Invalid, ScarlogError
 from scarlog.server import metrics
+from scarlog.server.hub.addresses import unmapped_list
 from scarlog.server.hub.gate import Gate
 from scarlog.server.hub.http import HttpConnection
 from scarlog.server.hub.hub import Hub
@@ -110,12 +110,11 @@ def build_server(settings: Settings) -> uvicorn.Server:
         ws=cast(Any, hub),
         lifespan="on",
         ssl_context_factory=(lambda *_: tls) if tls else None,
-        forwarded_allow_ips=settings.trusted_proxies,
+        forwarded_allow_ips=unmapped_list(settings.trusted_proxies),
         log_config=None,
         log_level="error",  # it warns of each bad request, so any stranger could fill the disk
         access_log=False,
         server_header=False,
-        timeout_keep_alive=ceil(settings.hello_seconds),
         timeout_graceful_shutdown=STOP_SECONDS,
     )
     return Server(config)

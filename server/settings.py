@@ -26,6 +26,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     attempt_limit: int = 120
     max_sockets: int = 10_000
     hello_seconds: float = 10
+    # Longer than a proxy keeps its own idle connections, or it could send a request just as we hang up.
+    idle_seconds: float = 150
     silence_seconds: float = 45
     log_level: LogLevel = "warning"
 

@@ -51,6 +51,9 @@ def serve(
     hello_seconds: Annotated[
         float, _option("HELLO_SECONDS", "The deadline for `hello`, and for a request's headers.", min=0.1)
     ] = _DEFAULT.hello_seconds,
+    idle_seconds: Annotated[
+        float, _option("IDLE_SECONDS", "Close an HTTP connection that is unused for this long.", min=0.1)
+    ] = _DEFAULT.idle_seconds,
     silence_seconds: Annotated[
         float, _option("SILENCE_SECONDS", "Drop a client that answers no ping for this long.", min=0.1)
     ] = _DEFAULT.silence_seconds,
@@ -78,6 +81,7 @@ def serve(
         attempt_limit=attempt_limit,
         max_sockets=max_sockets,
         hello_seconds=hello_seconds,
+        idle_seconds=idle_seconds,
         silence_seconds=silence_seconds,
         log_level=log_level,
     )

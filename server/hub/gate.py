@@ -49,9 +49,12 @@ class Gate:
 
     def start_deadline(self, connection: Connection) -> None:
         if connection not in self._strangers:
-            self._strangers[connection] = asyncio.get_running_loop().call_later(
-                self._settings.hello_seconds, self._expire, connection
-            )
+            self._time(connection, self._settings.hello_seconds)
+
+    def let_idle(self, connection: Connection) -> None:
+        """Between requests. It is still among the first to go when the server is crowded."""
+        self.lift_deadline(connection)
+        self._time(connection, self._settings.idle_seconds)
 
     def lift_deadline(self, connection: Connection) -> None:
         if timer := self._strangers.pop(connection, None):
@@ -70,9 +73,13 @@ class Gate:
                 if number % 100 == 0:  # thousands of pings at once would hold up play
                     await asyncio.sleep(0)
 
-    def _expire(self, connection: Connection) -> None:
+    def _time(self, connection: Connection, seconds: float) -> None:
+        loop = asyncio.get_running_loop()
+        self._strangers[connection] = loop.call_later(seconds, self._expire, connection, seconds)
+
+    def _expire(self, connection: Connection, seconds: float) -> None:
         del self._strangers[connection]
-        connection.too_late(self._settings.hello_seconds)
+        connection.too_late(seconds)
 
 
 def note_dropped(reason: str) -> None:

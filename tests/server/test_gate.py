@@ -8,6 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from scarlog.server.settings import Settings
 from tests.support.edge import (
     PING,
     PONG,
@@ -70,6 +71,37 @@ def test_a_refused_body_cannot_hold_the_connection(impatient):
         assert wire.request("POST /v1/tables", {"Content-Length": 1000}).response()[0] == 401
         trickle(wire, b" ")
         assert wire.rest() == b""
+
+
+def test_an_idle_connection_outlasts_the_deadline_for_a_head(impatient):
+    with Wire(impatient) as answered, Wire(impatient) as refused:
+        assert answered.request("GET /healthz", {}).response()[0] == 200
+        assert refused.request("POST /v1/tables", {"Content-Length": 2}).response()[0] == 401
+        refused.write(b"{}")
+        for _ in range(6):  # past uvicorn's own five seconds too
+            with Wire(impatient) as mute:
+                assert mute.rest() == b""
+        for wire in (answered, refused):
+            assert wire.request("GET /healthz", {}).response()[0] == 200
+
+
+def test_an_idle_connection_is_closed_in_the_end_but_by_default_later_than_caddys(tmp_path):
+    assert Settings(db="", admin_token="").idle_seconds > 120
+    with (
+        WatchedServer(tmp_path, "--idle-seconds", "0.5", "--hello-seconds", "600") as server,
+        Wire(server) as wire,
+    ):
+        assert wire.request("GET /healthz", {}).response()[0] == 200
+        assert wire.rest() == b""
+
+
+def test_idle_connections_give_way_when_the_server_is_crowded(cramped):
+    with ExitStack() as stack:
+        wires = []
+        for _ in range(100):
+            wires.append(stack.enter_context(Wire(cramped)))
+            assert wires[-1].request("GET /healthz", {}).response()[0] == 200
+        assert wires[0].rest() == b""
 
 
 def test_whatever_goes_silent_is_dropped_but_a_socket_that_answers_pings_stays(impatient):

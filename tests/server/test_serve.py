@@ -4,12 +4,13 @@ import json
 import os
 import pty
 import re
+import resource
 import shutil
 import signal
 import socket
 import sqlite3
 import subprocess
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 import httpx
@@ -210,19 +211,20 @@ def test_metrics_count_what_happened_and_are_the_operators_alone(tmp_path):
 def test_the_manuals_nginx_recipe_works(tmp_path):
     nginx = shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin")
     need(nginx and shutil.which("openssl"), "nginx and openssl")
+    need(resource.getrlimit(resource.RLIMIT_NOFILE)[1] >= 16384, "a hard limit of 16,384 open files")
     certificate, port = Certificate(tmp_path), free_port()
     with WatchedServer(tmp_path, "--log-level", "info", "--trusted-proxies", "127.0.0.1") as server:
-        recipe = re.search(r"```nginx\n(.*?)```", MANUAL, re.DOTALL)[1]
+        limits, recipe = re.findall(r"```nginx\n(.*?)```", MANUAL, re.DOTALL)
         recipe = recipe.replace(":8765", f":{server.port}").replace("listen 443", f"listen 127.0.0.1:{port}")
         recipe = recipe.replace("/etc/ssl/scarlog", str(tmp_path))
         folders = [
             f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
         ]
         (tmp_path / "nginx.conf").write_text(
-            "daemon off; master_process off; pid nginx.pid; events {}"
-            f"http {{ access_log off; {''.join(folders)} {recipe} }}"
+            f"daemon off; pid nginx.pid; {limits} http {{ access_log off; {''.join(folders)} {recipe} }}"
         )
-        with running([nginx, "-p", tmp_path, "-e", "stderr", "-c", "nginx.conf"]):
+        as_a_service = ["sh", "-c", 'ulimit -Sn 1024 && exec "$@"', "sh"]  # systemd's default
+        with running([*as_a_service, nginx, "-p", tmp_path, "-e", "stderr", "-c", "nginx.conf"]):
             wait_for(lambda: is_listening(port))
             use_tls(server, port, certificate)
             gm = server.new_table()
@@ -239,3 +241,12 @@ def test_the_manuals_nginx_recipe_works(tmp_path):
             with Wire(server).open({"X-Forwarded-For": "203.0.113.9"}).hello("wrong") as wire:
                 assert wire.next()["code"] == "unauthorized"
             assert server.logs()[-1]["address"] == "127.0.0.1", "a client cannot choose its address"
+
+            with Wire(server).open({"Cookie": "other=" + "x" * 9000}).hello(gm.token) as wire:
+                assert wire.next()["type"] == "welcome"
+
+            # Each takes two of a worker's connections and files, so this is past the defaults for both.
+            with ExitStack() as stack:
+                for _ in range(600):
+                    stack.enter_context(seated(gm))
+                assert server.metric("scarlog_sockets") >= 600

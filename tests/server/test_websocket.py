@@ -77,6 +77,12 @@ def test_the_handshake_gives_the_rfcs_answer_and_takes_no_extension(plain_server
     assert "sec-websocket-extensions" not in headers
 
 
+@pytest.mark.parametrize("size", [9_000, 60_000])
+def test_another_apps_cookie_does_not_stop_the_handshake(gm, size):
+    with Wire(gm.server).open({"Cookie": "other=" + "x" * size}).hello(gm.token) as wire:
+        assert wire.next()["type"] == "welcome"
+
+
 @pytest.mark.parametrize(
     ("line", "headers", "status", "cause"),
     [
@@ -84,7 +90,7 @@ def test_the_handshake_gives_the_rfcs_answer_and_takes_no_extension(plain_server
         ("POST /v1/ws", {}, 405, b"POST"),
         ("GET /v1/ws", {"Sec-WebSocket-Version": "8"}, 400, b"Sec-WebSocket-Version"),
         ("GET /v1/ws", {"Sec-WebSocket-Key": "short"}, 400, b"Sec-WebSocket-Key"),
-        ("GET /v1/ws", {f"X-{number}": "y" for number in range(200)}, 431, b"headers"),
+        ("GET /v1/ws", {f"Sec-WebSocket-{number}": "y" for number in range(200)}, 431, b"headers"),
     ],
 )
 def test_a_bad_handshake_is_told_why(plain_server, line, headers, status, cause):
