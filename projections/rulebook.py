@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from functools import cache
-from importlib.metadata import entry_points
+from importlib.metadata import EntryPoint, entry_points
 from typing import Any
 
 from msgspec import Struct
 
-from scarlog.domain.errors import Invalid
+from scarlog.domain.errors import Invalid, Refused
 from scarlog.domain.game import Game
 from scarlog.domain.state import AnyState
 from scarlog.projections.frames import ActorView
@@ -44,15 +44,49 @@ class Rulebook(Struct, frozen=True, kw_only=True):
     """Its part in recaps, rosters and answers to "why"."""
 
 
+class BrokenGame(Struct, frozen=True):
+    """A game that is installed, but failed to load."""
+
+    error: BaseException
+
+    @property
+    def cause(self) -> str:
+        return f"{type(self.error).__name__}: {self.error}"
+
+
 @cache
 def rulebooks() -> dict[str, Rulebook]:
-    """Every installed game by name, from the `scarlog.games` entry points."""
-    return {entry.name: entry.load() for entry in entry_points(group="scarlog.games")}
+    """Every game that can be played, by name."""
+    return {name: game for name, game in _installed().items() if isinstance(game, Rulebook)}
+
+
+def broken_games() -> dict[str, BrokenGame]:
+    return {name: game for name, game in _installed().items() if isinstance(game, BrokenGame)}
 
 
 def rulebook(name: str) -> Rulebook:
-    if name not in rulebooks():
+    game = _installed().get(name)
+    if game is None:
         raise Invalid(
             f"No `rules` called {name!r} are installed. There are: {', '.join(sorted(rulebooks()))}."
         )
-    return rulebooks()[name]
+    if isinstance(game, BrokenGame):
+        # Not `Unavailable`, which clients answer by trying again in silence.
+        raise Refused(
+            f"The game {name!r} failed to load ({game.cause}). Its tables are kept, and open again once "
+            "the operator has mended it and restarted Scarlog."
+        )
+    return game
+
+
+@cache
+def _installed() -> dict[str, Rulebook | BrokenGame]:
+    return {entry.name: _load(entry) for entry in entry_points(group="scarlog.games")}
+
+
+def _load(entry: EntryPoint) -> Rulebook | BrokenGame:
+    try:
+        book = entry.load()
+    except (Exception, SystemExit) as error:  # another package's fault must not stop the other games
+        return BrokenGame(error)
+    return book if isinstance(book, Rulebook) else BrokenGame(TypeError(f"{entry.value} is not a Rulebook"))

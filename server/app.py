@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager
 from functools import partial
 from typing import Any, cast
 
+import structlog
 import uvicorn
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
@@ -16,6 +17,7 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import ClientDisconnect
 
 from scarlog.domain.errors import Invalid, ScarlogError
+from scarlog.projections.rulebook import broken_games
 from scarlog.server import metrics
 from scarlog.server.hub.addresses import unmapped_list
 from scarlog.server.hub.gate import Gate
@@ -57,6 +59,8 @@ _CORS = Middleware(
     expose_headers=["Content-Disposition", "Retry-After"],
 )
 
+logger = structlog.get_logger()
+
 
 def build_server(settings: Settings) -> uvicorn.Server:
     """Migrate the database, and make a server that is ready to run."""
@@ -64,6 +68,8 @@ def build_server(settings: Settings) -> uvicorn.Server:
     tls = _tls(settings)
     database = Database(settings.db)
     database.migrate()
+    for name, game in broken_games().items():
+        logger.error("a game failed to load", game=name, cause=game.cause, exc_info=game.error)
     lobby, gate, doorman = (
         Lobby(database, settings.rate_limit),
         Gate(settings),
@@ -100,6 +106,7 @@ def build_server(settings: Settings) -> uvicorn.Server:
             ("scarlog_sockets", "WebSockets that have been welcomed."): lambda: len(hub.seated),
             ("scarlog_sockets_max", "How many of those the server takes."): lambda: settings.max_sockets,
             ("scarlog_tables_in_play", "Tables with at least one socket."): hub.tables_in_play,
+            ("scarlog_games_broken", "Installed games that failed to load."): lambda: len(broken_games()),
         }
     )
     config = uvicorn.Config(

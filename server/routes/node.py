@@ -9,6 +9,7 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
 from scarlog.domain.errors import Forbidden
+from scarlog.projections.rulebook import broken_games, rulebooks
 from scarlog.server.network import lan_url
 from scarlog.server.routes.calls import answer, as_admin, is_admin, sit
 
@@ -18,7 +19,11 @@ class Address(Struct):
 
 
 async def healthz(request: Request) -> Response:
-    return PlainTextResponse("ok\n")
+    """200 while any game can be played, or a load balancer would take the sound games away too."""
+    faults = "".join(f"The game {name} failed to load.\n" for name in sorted(broken_games()))
+    if not rulebooks():
+        return PlainTextResponse(f"down\n{faults}", 503)
+    return PlainTextResponse(f"degraded\n{faults}" if faults else "ok\n")
 
 
 async def read_address(request: Request) -> Response:

@@ -36,7 +36,7 @@ class Server:
         deadline = time.monotonic() + PATIENCE
         while self.process.poll() is None and time.monotonic() < deadline:
             try:
-                self.http.get("/healthz").raise_for_status()
+                self.http.get("/healthz")
                 return self
             except httpx.TransportError:
                 time.sleep(0.05)
