@@ -100,6 +100,7 @@ def build_server(settings: Settings) -> uvicorn.Server:
     )
     app.router.redirect_slashes = False  # its redirect trusts the Host header, and is not an error frame
     app.state.lobby, app.state.settings, app.state.doorman = lobby, settings, doorman
+    app.state.join_lines = seats.JoinLines()
     app.state.metrics = metrics.registry(
         {
             ("scarlog_connections", "Open connections of every kind."): lambda: len(gate.connections),

@@ -81,6 +81,9 @@ OPERATIONS: dict[Callable[..., Any], Operation] = {
     seats.add_seat: Operation("Make a seat", GM + ADMIN, Seated, 201, seats.NewSeat),
     seats.edit_seat: Operation("Edit a seat", GM + ADMIN, body=seats.SeatEdit),
     seats.revoke_seat: Operation("Revoke a seat, and close its sockets", GM + ADMIN),
+    seats.revoke_seats: Operation(
+        "Revoke many seats at once", GM + ADMIN, seats.Revoked, body=seats.Revoking
+    ),
     seats.reset_join_link: Operation("Make a new join code", GM + ADMIN, seats.JoinLink, 201),
     seats.read_invitation: Operation("The table's name and its free heroes", JOIN_CODE, seats.Invitation),
     seats.join: Operation("Take a player's seat", JOIN_CODE, Seated, 201, seats.Joining),

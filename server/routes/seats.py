@@ -1,6 +1,8 @@
 """Seats, and the join link with which players seat themselves."""
 
 import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -9,7 +11,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from scarlog.domain.errors import NotFound, Refused, Unauthorized
+from scarlog.domain.errors import NotFound, RateLimited, Refused, Unauthorized
 from scarlog.domain.seats import Role, Seat
 from scarlog.domain.values import MAX_ACTORS, Id, Name, Strict
 from scarlog.server.live import LiveTable
@@ -20,12 +22,15 @@ from scarlog.server.routes.calls import (
     bearer,
     doorman,
     given,
+    is_admin,
     json_body,
     lobby,
     path_id,
 )
-from scarlog.server.store.directory import Seated
+from scarlog.server.store.directory import MAX_SEATS, Seated, check_room_to_join
 from scarlog.server.tokens import new_token
+
+MAX_WAITING = 250  # requests with one join link
 
 Actors = Annotated[tuple[Id, ...], Meta(max_length=MAX_ACTORS)]
 
@@ -39,6 +44,14 @@ class NewSeat(Strict, frozen=True):
 class SeatEdit(Strict, frozen=True):
     name: Name | None = None
     actors: Actors | None = None
+
+
+class Revoking(Strict, frozen=True):
+    seats: Annotated[tuple[Id, ...], Meta(max_length=MAX_SEATS)]
+
+
+class Revoked(Struct):
+    revoked: int
 
 
 class SeatStatus(Seat, frozen=True):
@@ -70,6 +83,28 @@ class Joining(Strict, frozen=True):
     actor: Id | None = None
 
 
+class JoinLines:
+    """Each link's requests take turns. All at once, they would take every thread and database connection."""
+
+    def __init__(self) -> None:
+        self._lines: dict[str, tuple[asyncio.Lock, set[Request]]] = {}
+
+    @asynccontextmanager
+    async def turn(self, request: Request) -> AsyncIterator[None]:
+        code = bearer(request)
+        turn, waiting = self._lines.setdefault(code, (asyncio.Lock(), set()))
+        if len(waiting) >= MAX_WAITING:
+            raise RateLimited(f"{MAX_WAITING} people are using this join link at once. Wait a moment.")
+        waiting.add(request)
+        try:
+            async with turn:
+                yield
+        finally:
+            waiting.remove(request)
+            if not waiting:
+                del self._lines[code]
+
+
 async def add_seat(request: Request) -> Response:
     table = await as_gm_or_admin(request)
     return answer(await _seat(request, table, await json_body(request, NewSeat)), 201)
@@ -97,6 +132,15 @@ async def revoke_seat(request: Request) -> Response:
     return Response(status_code=204)
 
 
+async def revoke_seats(request: Request) -> Response:
+    """A seat that has already gone is passed over, so that sending this again is safe."""
+    table = await as_gm_or_admin(request)
+    ids = (await json_body(request, Revoking)).seats
+    revoked = await asyncio.to_thread(lobby(request).directory.revoke_seats, table.id, ids)
+    await lobby(request).changed(table.id)
+    return answer(Revoked(revoked))
+
+
 async def reset_join_link(request: Request) -> Response:
     """The old link stops working. Those who joined with it keep their seats."""
     table, code = await as_gm_or_admin(request), new_token()
@@ -106,36 +150,42 @@ async def reset_join_link(request: Request) -> Response:
 
 
 async def read_invitation(request: Request) -> Response:
-    table = await _table_to_join(request)
-    return answer(Invitation(table.room.record.name, table.room.record.rules, _free_heroes(table)))
+    async with _joining(request) as table:
+        return answer(Invitation(table.room.record.name, table.room.record.rules, _free_heroes(table)))
 
 
 async def join(request: Request) -> Response:
-    await _table_to_join(request)
-    doorman(request).count_join(address(request), bearer(request))
+    async with _joining(request) as table:
+        doorman(request).count_join(address(request), bearer(request))
+        check_room_to_join(len(table.room.seats))  # from memory, so that a refusal takes no lock in the store
     joining = await json_body(request, Joining)
-    table = await _table_to_join(request)  # again, or a body that is held back could outlive its link
-    if joining.actor and all(hero.id != joining.actor for hero in _free_heroes(table)):
-        raise Refused("That hero is not free. Pick another, or ask the GM.")
-    new = NewSeat(joining.name, "player", (joining.actor,) if joining.actor else ())
-    return answer(await _seat(request, table, new, if_free=True), 201)  # two phones may pick one hero at once
+    async with _joining(request) as table:  # again, or a body that is held back could outlive its link
+        if joining.actor and all(hero.id != joining.actor for hero in _free_heroes(table)):
+            raise Refused("That hero is not free. Pick another, or ask the GM.")
+        new = NewSeat(joining.name, "player", (joining.actor,) if joining.actor else ())
+        return answer(await _seat(request, table, new, if_free=True), 201)  # another node may seat one too
 
 
 async def _seat(request: Request, table: LiveTable, new: NewSeat, if_free: bool = False) -> Seated:
+    past_limit = is_admin(request)  # so that not even a GM can keep the operator from a table
     newcomer = await asyncio.to_thread(
-        lobby(request).directory.add_seat, table.id, new.name, new.role, new.actors, if_free
+        lobby(request).directory.add_seat, table.id, new.name, new.role, new.actors, if_free, past_limit
     )
     await lobby(request).seated(table, newcomer)
     return Seated(table.id, newcomer.seat.id, newcomer.token)
 
 
-async def _table_to_join(request: Request) -> LiveTable:
-    async with doorman(request).checking(address(request)):
-        try:
-            record = await asyncio.to_thread(lobby(request).directory.table_to_join, bearer(request))
-        except NotFound as error:
-            raise Unauthorized(str(error)) from None
-    return await lobby(request).table(record.id)
+@asynccontextmanager
+async def _joining(request: Request) -> AsyncIterator[LiveTable]:
+    """The link's table, and the link's turn for as long as the block lasts."""
+    lines: JoinLines = request.app.state.join_lines
+    async with lines.turn(request):
+        async with doorman(request).checking(address(request)):
+            try:
+                record = await asyncio.to_thread(lobby(request).directory.table_to_join, bearer(request))
+            except NotFound as error:
+                raise Unauthorized(str(error)) from None
+        yield await lobby(request).table(record.id)
 
 
 def _free_heroes(table: LiveTable) -> list[FreeHero]:
@@ -152,6 +202,7 @@ def _free_heroes(table: LiveTable) -> list[FreeHero]:
 ROUTES = [
     Route("/v1/tables/{table}/seats", list_seats),
     Route("/v1/tables/{table}/seats", add_seat, methods=["POST"]),
+    Route("/v1/tables/{table}/seats/revoke", revoke_seats, methods=["POST"]),
     Route("/v1/tables/{table}/seats/{seat}", edit_seat, methods=["PATCH"]),
     Route("/v1/tables/{table}/seats/{seat}", revoke_seat, methods=["DELETE"]),
     Route("/v1/tables/{table}/join-link", reset_join_link, methods=["POST"]),

@@ -2,7 +2,7 @@
 
 import secrets
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -16,6 +16,7 @@ from scarlog.server.store.schema import commits, seats, tables
 from scarlog.server.tokens import new_token, token_hash
 
 MAX_SEATS = 2000
+MAX_SEATS_TO_JOIN = 1000  # the rest are kept for the GM to give
 IDS_PER_QUERY = 1000
 
 
@@ -91,12 +92,20 @@ class Directory:
         return table
 
     def add_seat(
-        self, table: str, name: str, role: Role, actors: tuple[str, ...], if_free: bool = False
+        self,
+        table: str,
+        name: str,
+        role: Role,
+        actors: tuple[str, ...],
+        if_free: bool = False,
+        past_limit: bool = False,
     ) -> Newcomer:
-        """With `if_free`, only if no player has any of these actors yet, on whichever node they joined."""
+        """`if_free` is for the join link: it needs room, and actors that no player has yet on any node."""
         with self._revising(table) as connection:
             revision, count = connection.execute(_REVISION_AND_SEATS, {"key": table}).one()
-            if count >= MAX_SEATS:
+            if if_free:
+                check_room_to_join(count)
+            if count >= MAX_SEATS and not past_limit:
                 raise TooLarge(f"A table has at most {MAX_SEATS:,} seats. Revoke some first.")
             played = connection.scalars(_PLAYED, {"key": table}).all() if if_free and actors else ()
             if any(set(actors) & set(taken) for taken in played):
@@ -109,6 +118,11 @@ class Directory:
 
     def revoke_seat(self, table: str, id: str) -> None:
         self._change_seat(delete(seats), table, id)
+
+    def revoke_seats(self, table: str, ids: Sequence[str]) -> int:
+        """Gives how many of them were at the table."""
+        with self._revising(table) as connection:
+            return connection.execute(_REVOKE_AMONG, {"key": table, "ids": list(ids)}).rowcount
 
     def _change_seat(self, statement: Any, table: str, id: str) -> None:
         with self._revising(table) as connection:
@@ -140,11 +154,21 @@ _TABLE_BY_CODE = _READY_TABLES.where(tables.c.join_code == bindparam("key"))
 _TABLES_AMONG = _READY_TABLES.where(tables.c.id.in_(bindparam("ids", expanding=True)))
 _COUNT_REVISION = update(tables).where(tables.c.id == bindparam("key")).values(revision=tables.c.revision + 1)
 _SEATS = select(seats).where(seats.c.table_id == bindparam("key"))
+_REVOKE_AMONG = delete(seats).where(
+    seats.c.table_id == bindparam("key"), seats.c.id.in_(bindparam("ids", expanding=True))
+)
 _PLAYED = select(seats.c.actors).where(seats.c.table_id == bindparam("key"), seats.c.role == "player")
 _REVISION_AND_SEATS = select(
     tables.c.revision, select(func.count()).where(seats.c.table_id == tables.c.id).scalar_subquery()
 ).where(tables.c.id == bindparam("key"))
 _TABLE_OF_TOKEN = select(seats.c.table_id).where(seats.c.token_hash == bindparam("key"))
+
+
+def check_room_to_join(taken: int) -> None:
+    if taken >= MAX_SEATS_TO_JOIN:
+        raise TooLarge(
+            f"The join link stops at {MAX_SEATS_TO_JOIN:,} seats. Ask the GM for a seat, or to revoke some."
+        )
 
 
 def insert_table(connection: Connection, name: str, rules: str, ready: bool) -> str:

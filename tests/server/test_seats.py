@@ -21,6 +21,7 @@ ROUTES = {
     "POST T/seats": {"admin", "gm"},
     "PATCH T/seats/0": {"admin", "gm"},
     "DELETE T/seats/0": {"admin", "gm"},
+    "POST T/seats/revoke": {"admin", "gm"},
     "POST T/join-link": {"admin", "gm"},
     "POST T/roster": {"gm"},
     "GET T/state?seq=0": {"gm"},
@@ -91,6 +92,22 @@ def test_revoking_closes_each_of_the_seats_sockets_and_no_other(server, gm):
     assert player.call("GET", "/state").status_code == 401
     with Wire(server).open().hello(player.token) as wire:
         assert wire.next()["code"] == "unauthorized"
+
+
+def test_revoking_many_closes_their_sockets_and_passes_over_any_that_are_not_here(server, gm):
+    first, second, kept, elsewhere = (
+        gm.seat("player"),
+        gm.seat("spectator"),
+        gm.seat("player"),
+        server.new_table(),
+    )
+    ids = {"seats": [first.id, second.id, elsewhere.id, "nobody"]}
+    with seated(first) as phone:
+        assert [gm.call("POST", "/seats/revoke", json=ids).json()["revoked"] for _ in range(2)] == [2, 0]
+        assert (phone.next()["code"], phone.close_code()) == ("unauthorized", 1008)
+    statuses = [seat.call("GET", "/state").status_code for seat in (first, second, kept, elsewhere)]
+    assert statuses == [401, 401, 200, 200]
+    assert gm.call("POST", "/seats/revoke", json={"seats": []}).json() == {"revoked": 0}
 
 
 @pytest.mark.parametrize("way_in", ["seat", "join link"])

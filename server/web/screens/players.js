@@ -6,6 +6,7 @@ import { actorOptions } from "../table/fields.js";
 /** @typedef {import("/client/scarlog.js").Seat & { connected: boolean }} Seat */
 
 const POLL = 3000; // milliseconds
+const AT_ONCE = 2000; // seats that one request may revoke
 
 export class Players {
   /** @type {Seat[]} */
@@ -102,6 +103,8 @@ export class Players {
             {},
             desk.button("button", "Stream overlay", () => this.#add({ name: "Overlay", role: "spectator" })),
             h("button", { type: "button", onclick: () => this.#askForSeat() }, "Add a seat…"),
+            this.#seats.length > 2 &&
+              h("button", { type: "button", onclick: () => this.#askToClear() }, "Clear seats…"),
           ),
           h(
             "label.tick",
@@ -146,6 +149,38 @@ export class Players {
       seat.id !== desk.table.seat.id &&
         h("button.link", { type: "button", "aria-label": `Revoke ${seat.name}`, onclick: revoke }, "Revoke"),
     );
+  }
+
+  /** For when the link has got into the wrong hands. */
+  #askToClear() {
+    const { table } = this.#desk;
+    /** @type {Record<string, (seat: Seat) => boolean>} */
+    const kinds = {
+      "Players with no character": ({ role, actors }) => role === "player" && !actors.length,
+      "Players who are away": ({ role, connected }) => role === "player" && !connected,
+      "All players": ({ role }) => role === "player",
+      "Every seat but this one": ({ id }) => id !== table.seat.id,
+    };
+    /** @param {(seat: Seat) => boolean} goes */
+    const clear = async (goes) => {
+      await table.api.post(table.path("/join-link")); // first, or the seats would fill again
+      await this.#read();
+      const ids = this.#seats.filter(goes).map(({ id }) => id);
+      while (ids.length) await table.api.post(table.path("/seats/revoke"), { seats: ids.splice(0, AT_ONCE) });
+      await this.#open();
+    };
+    const choices = () =>
+      Object.entries(kinds).map(([label, goes]) => {
+        const count = this.#seats.filter(goes).length;
+        const words = `${label} (${count.toLocaleString("en")})`;
+        return this.#desk.button("button.danger", words, () => clear(goes), { off: !count });
+      });
+    const warning =
+      "This resets the link and revokes the seats that you choose. Characters stay at the table.";
+    this.#desk.open({
+      title: "Clear seats",
+      body: () => [h("p", {}, warning), h("div.actions", {}, choices())],
+    });
   }
 
   /** @param {string} role */
