@@ -1,7 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
+LOWEST := .venv/lowest
+# Between them, these use every dependency.
+LOWEST_TESTS := tests/server/test_serve.py tests/server/test_seats.py tests/server/test_upgrade_offers.py \
+	tests/store/test_contract.py tests/records/test_commands.py tests/records/test_rosters.py \
+	tests/clients/test_terminal.py tests/test_install.py tests/test_third_game.py \
+	tests/clients/test_types.py::test_the_games_types_are_current
 
-.PHONY: run demo test soak lint bench
+.PHONY: run demo test test-lowest soak lint bench
 
 run: .venv/.run
 	$(BIN)/scarlog serve $(ARGS)
@@ -11,6 +17,15 @@ demo: .venv/.run
 
 test: .venv/.test
 	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
+
+# The oldest release of each dependency that pyproject.toml allows. The test tools may not move them.
+test-lowest: .venv/.dev
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --compile-bytecode --resolution lowest-direct \
+		--requirements pyproject.toml --extra postgres --editable .
+	$(BIN)/uv pip freeze --quiet --python $(LOWEST) --exclude-editable > $(LOWEST)/pins.txt
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --constraints $(LOWEST)/pins.txt --editable '.[test]'
+	$(LOWEST)/bin/pytest -n 2 --dist worksteal $(or $(ARGS),$(LOWEST_TESTS))
 
 soak: .venv/.dev
 	SCARLOG_SOAK=1 $(BIN)/pytest -n 2 --dist worksteal -rP tests/promises
