@@ -24,6 +24,7 @@ from scarlog.server.hub.gate import Gate
 from scarlog.server.hub.http import HttpConnection
 from scarlog.server.hub.hub import Hub
 from scarlog.server.hub.listener import Server
+from scarlog.server.hub.pacer import Pacer
 from scarlog.server.lobby import Lobby
 from scarlog.server.logs import configure_logs
 from scarlog.server.rate_limit import Doorman
@@ -114,7 +115,7 @@ def build_server(settings: Settings) -> uvicorn.Server:
         app,
         host=settings.host,
         port=settings.port,
-        http=cast(Any, partial(HttpConnection, gate)),
+        http=cast(Any, partial(HttpConnection, gate, Pacer())),
         ws=cast(Any, hub),
         lifespan="on",
         ssl_context_factory=(lambda *_: tls) if tls else None,

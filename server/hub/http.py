@@ -13,6 +13,7 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResp
 from scarlog.domain.errors import Invalid, ScarlogError, TooLarge
 from scarlog.server.hub.addresses import unmapped, unmapped_list
 from scarlog.server.hub.gate import SILENT_PULSES, Gate, note_dropped
+from scarlog.server.hub.pacer import Pacer
 from scarlog.server.metrics import DROPPED, ERRORS
 from scarlog.server.wire import error_frame
 
@@ -25,9 +26,10 @@ _HANDSHAKE = (b"host", b"connection", b"upgrade", b"sec-websocket-", b"content-l
 
 
 class HttpConnection(HttpToolsProtocol):
-    def __init__(self, gate: Gate, **uvicorns: Any) -> None:
+    def __init__(self, gate: Gate, pacer: Pacer, **uvicorns: Any) -> None:
         super().__init__(**uvicorns)
-        self._gate = gate
+        self._gate, self._pacer = gate, pacer
+        self._held = b""  # the start of a request that waits for the pacer
         self._running: RequestResponseCycle | None = None
         self._head_bytes = 0
         self._mid_request = False
@@ -51,17 +53,14 @@ class HttpConnection(HttpToolsProtocol):
 
     def data_received(self, data: bytes) -> None:
         self._silent_pulses = 0
-        self._head_bytes += len(data)
-        while data:
-            data = self._parse(data)
-        if self._idle and self._mid_request:
-            self._idle = False
-            self._gate.lift_deadline(self)
-            self._gate.start_deadline(self)
-        if self._head_bytes > MAX_HEAD:
-            self._refuse(
-                431, TooLarge(f"A request's line and headers may be at most {MAX_HEAD // 1024} KiB.")
-            )
+        if self._held:  # TLS may hand over what it had already read
+            self._held += data
+        elif self._mid_request or self._is_answering() or self._pacer.admits():
+            self._read(data)
+        else:
+            self._held = data
+            self.transport.pause_reading()
+            self._pacer.wait(self._read_held)
 
     def on_message_begin(self) -> None:
         self._mid_request = True
@@ -131,6 +130,25 @@ class HttpConnection(HttpToolsProtocol):
     def _start_asgi_task(self, cycle: RequestResponseCycle, app: Any) -> None:
         self._running = cycle
         super()._start_asgi_task(cycle, app)
+
+    def _read_held(self) -> None:
+        data, self._held = self._held, b""
+        if not self.transport.is_closing():
+            self.transport.resume_reading()
+            self._read(data)
+
+    def _read(self, data: bytes) -> None:
+        self._head_bytes += len(data)
+        while data:
+            data = self._parse(data)
+        if self._idle and self._mid_request:
+            self._idle = False
+            self._gate.lift_deadline(self)
+            self._gate.start_deadline(self)
+        if self._head_bytes > MAX_HEAD:
+            self._refuse(
+                431, TooLarge(f"A request's line and headers may be at most {MAX_HEAD // 1024} KiB.")
+            )
 
     def _parse(self, data: bytes) -> bytes:
         """Gives what is still to be parsed."""
