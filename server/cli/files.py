@@ -26,11 +26,30 @@ def is_sqlite(path: Path) -> bool:
 def opened(location: str, create: bool = False) -> Iterator["Database"]:
     from scarlog.server.store.database import Database
 
-    if not create and "://" not in location and not is_sqlite(Path(location).expanduser()):
-        raise NotFound(f"There is no database at {location}. Name yours with --db.")
+    if not create:
+        _check_exists(location)
     with closing(Database(location)) as database:
         database.migrate()
         yield database
+
+
+@contextmanager
+def opened_to_read(location: str, upgrade: bool = True) -> Iterator["Database"]:
+    """The database is left as it is. With `upgrade`, an older format is read through a migrated copy."""
+    from scarlog.server.store.database import Database
+
+    _check_exists(location)
+    with closing(Database(location, read_only=True)) as database:
+        if upgrade:
+            database.migrate()
+        else:
+            database.check_format()
+        yield database
+
+
+def _check_exists(location: str) -> None:
+    if "://" not in location and not is_sqlite(Path(location).expanduser()):
+        raise NotFound(f"There is no database at {location}. Name yours with --db.")
 
 
 @contextmanager

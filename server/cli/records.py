@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from scarlog.domain.errors import Invalid, NotFound, Refused
-from scarlog.server.cli.files import is_sqlite, opened, progress_bar, written
+from scarlog.server.cli.files import is_sqlite, opened, opened_to_read, progress_bar, written
 from scarlog.server.cli.options import DEFAULT_DB, Db
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ def tables(db: Db = DEFAULT_DB) -> None:
     """List the tables, newest first."""
     from scarlog.server.store.directory import Directory
 
-    with opened(db) as database:
+    with opened_to_read(db) as database:
         records = Directory(database).tables()
     _say(f"{'ID':12}  {'RULES':12}  {'COMMITS':>8}  NAME" if records else "There are no tables yet.")
     for record in records:
@@ -54,7 +54,7 @@ def export(
 
     suffix = output.suffix.lower() if output else ""
     format = format or next((name for name in formats.FORMATS if suffix == f".{name}"), "jsonl")
-    with opened(db) as database, progress_bar("Exporting") as progress:
+    with opened_to_read(db) as database, progress_bar("Exporting") as progress:
         order = order_export(database, _find(database, table).id, audience == "players", session, progress)
         if str(output) == "-":
             sys.stdout.buffer.writelines(formats.export(order, format))
@@ -104,7 +104,7 @@ def backup(
     if "://" in db:
         raise Refused("This copies SQLite files. Back up PostgreSQL with pg_dump, which is safe during play.")
     with (
-        opened(db) as database,
+        opened_to_read(db, upgrade=False) as database,
         written(file, force, database.backend.name) as scratch,
         progress_bar("Copying") as progress,
     ):
@@ -159,7 +159,7 @@ def _verify_database(location: str) -> None:
     from scarlog.server.store.directory import Directory
 
     bad = 0
-    with opened(location) as database:
+    with opened_to_read(location) as database:
         records = Directory(database).tables()
         for record in records:
             try:

@@ -1,6 +1,7 @@
 """What differs between SQLite and PostgreSQL."""
 
 from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager
 from typing import Protocol
 
 from sqlalchemy import Connection, Engine
@@ -24,11 +25,20 @@ class Backend(Protocol):
 
     writer: Engine
 
+    def connect(self) -> Connection:
+        """One of `reader`'s."""
+
+    def transaction(self) -> AbstractContextManager[Connection]:
+        """One of `writer`'s, which is on disk once the block has ended."""
+
     def claim(self) -> None:
         """Make the database fit to be served from, or refuse to."""
 
     def prepare_migration(self, connection: Connection) -> None:
         """See that nobody else migrates until this transaction has ended."""
+
+    def scrub(self, erased: bool) -> None:
+        """Clear deleted rows out of the files: if just `erased`, or if the last try failed."""
 
     def hint(self, tables: Iterable[str], waiting: bool = False) -> None:
         """Tell the other nodes to look at these tables. It returns at once, and the hint may be lost."""

@@ -2,34 +2,49 @@
 
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from importlib.util import find_spec
 
 from sqlalchemy import Connection, inspect
 from sqlalchemy.exc import IntegrityError, SQLAlchemyError
 
 from scarlog import migrations
-from scarlog.domain.errors import Invalid, Refused, Unavailable
+from scarlog.domain.errors import Invalid, NotFound, Refused, Unavailable
 from scarlog.server.store.backend import Backend
+from scarlog.server.store.read_only import ReadOnlySqlite
 from scarlog.server.store.sqlite import Sqlite, Statements
 
 
 class Database:
-    def __init__(self, location: str) -> None:
+    def __init__(self, location: str, read_only: bool = False) -> None:
         """A SQLite file or a PostgreSQL URL. Any number of programs may open one, but see `claim`."""
-        self.backend = _backend_for(location)
+        self.backend = _backend_for(location, read_only)
+        self.read_only = read_only
         self.shared = self.backend.shared
 
     def migrate(self) -> None:
-        """Bring the schema up to date, wholly or not at all. If it already is, this only reads."""
+        """Bring the schema up to date, wholly or not at all. If it already is, this only reads.
+
+        A read-only database is left as it is, and a temporary copy is migrated and read instead.
+        """
         with self._opening():
             with self.backend.reader.connect() as connection:
                 if migrations.version_of(connection) == migrations.versions()[-1]:
                     return
+            if self.read_only:
+                self._migrate_copy()
+                return
             with self.backend.writer.begin() as connection:
                 self.backend.prepare_migration(connection)
                 self._check_known(connection)
                 migrations.upgrade(connection)
+
+    def check_format(self) -> None:
+        """Refuse all but a Scarlog database, of today's format or an older one."""
+        with self._opening(), self.backend.reader.connect() as connection:
+            self._check_known(connection)
+            if migrations.version_of(connection) is None:
+                raise NotFound(f"Scarlog has stored nothing in {self.backend.name}.")
 
     def claim(self) -> None:
         """Become the database's server, until `close`. A SQLite file can have only one."""
@@ -37,15 +52,17 @@ class Database:
             self.backend.claim()
 
     def read(self) -> AbstractContextManager[Connection]:
-        return _guarded(self.backend.reader.connect)
+        return _guarded(self.backend.connect)
 
     def write(self) -> AbstractContextManager[Connection]:
         """A transaction that is on disk once the block has ended."""
-        return _guarded(self.backend.writer.begin)
+        if self.read_only:
+            raise Refused(f"Nothing can be written to {self.backend.name}, as it is open only for reading.")
+        return _guarded(self.backend.transaction)
 
     def autocommit(self) -> AbstractContextManager[Connection]:
         """No transaction is left open: each statement is on disk once it has returned."""
-        return _guarded(self.backend.reader.connect)
+        return _guarded(self.backend.connect)
 
     def write_directly(self, statements: Statements) -> bool:
         """See `Sqlite.write_directly`."""
@@ -55,8 +72,24 @@ class Database:
         except sqlite3.Error as error:
             raise _failed(error) from error
 
+    def scrub(self, erased: bool) -> None:
+        """See `Backend.scrub`."""
+        try:
+            self.backend.scrub(erased)
+        except (SQLAlchemyError, sqlite3.Error) as error:
+            raise _failed(error) from error
+
     def close(self) -> None:
         self.backend.close()
+
+    def _migrate_copy(self) -> None:
+        self.check_format()
+        if not isinstance(self.backend, ReadOnlySqlite):
+            raise Refused(
+                f"An older Scarlog has written {self.backend.name}, and this command changes nothing. "
+                "Stop the old nodes and start `scarlog serve` once, which upgrades it."
+            )
+        self.backend.switch_to_copy(_migrate)
 
     def _check_known(self, connection: Connection) -> None:
         version, name = migrations.version_of(connection), self.backend.name
@@ -77,9 +110,17 @@ class Database:
             raise Unavailable(f"Could not open {self.backend.name}: {_cause(error)}") from None
 
 
-def _backend_for(location: str) -> Backend:
+def _migrate(location: str) -> None:
+    with closing(Database(location)) as database:
+        database.migrate()
+
+
+def _backend_for(location: str, read_only: bool) -> Backend:
     if "://" not in location:
-        return Sqlite(location)
+        try:
+            return ReadOnlySqlite(location) if read_only else Sqlite(location)
+        except OSError as error:
+            raise Unavailable(f"Could not open {location}: {error.strerror}") from None
     if not location.startswith(("postgresql://", "postgres://")):
         raise Invalid("The database must be the path of a SQLite file, or a URL that starts postgresql://.")
     if not find_spec("psycopg"):

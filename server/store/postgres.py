@@ -1,6 +1,8 @@
 """PostgreSQL: one log, shared by any number of nodes. It needs the `postgres` extra."""
 
+import re
 from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from typing import Any
 
 import psycopg
@@ -58,6 +60,12 @@ class Postgres:
         event.listen(self.reader, "do_execute", _execute)
         self._hints = Hints(self.reader, options)
 
+    def connect(self) -> Connection:
+        return self.reader.connect()
+
+    def transaction(self) -> AbstractContextManager[Connection]:
+        return self.writer.begin()
+
     def claim(self) -> None:
         with self.reader.connect() as connection:
             if connection.scalar(select(func.current_setting("fsync"))) == "off":
@@ -70,6 +78,9 @@ class Postgres:
         connection.exec_driver_sql("SET LOCAL statement_timeout = 0")
         connection.exec_driver_sql("SET LOCAL lock_timeout = 0")
         connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({MIGRATION_LOCK})")
+
+    def scrub(self, erased: bool) -> None:
+        """PostgreSQL's files are its own affair: deleted rows stay until its vacuum reuses their space."""
 
     def hint(self, tables: Iterable[str], waiting: bool = False) -> None:
         self._hints.send(tables, waiting)
@@ -88,15 +99,44 @@ def _parse(url: str) -> dict[str, Any]:
         "The PostgreSQL URL is malformed. It looks like postgresql://USER:PASSWORD@HOST:PORT/DATABASE, "
         "with any @ / or % in the password written as %40, %2F or %25."
     )
+    if (given := _understood(url)) is not None:
+        return given
+    address, _, query = url.partition("?")
+    if "@" in query or _understood(address) is None:  # the query may be the rest of a password
+        raise malformed
+    options = query.split("&")
+    for place, option in enumerate(options):
+        if _understood(f"postgresql://?{option}") is None:
+            raise _bad_option(option, after_password=any("password" in each for each in options[:place]))
+    raise malformed
+
+
+def _understood(url: str) -> dict[str, Any] | None:
     try:
         given = conninfo_to_dict(url)
     except (psycopg.ProgrammingError, UnicodeError):
-        raise malformed from None
+        return None
     # A bare @ or / ends the password early, and the rest of it lands in these.
     host, port, dbname = (str(given.get(part, "")) for part in ("host", "port", "dbname"))
-    if "@" in host + dbname or port.strip("0123456789,"):
-        raise malformed
-    return given
+    return None if "@" in host + dbname or port.strip("0123456789,") else given
+
+
+def _bad_option(option: str, after_password: bool) -> Invalid:
+    name = option.partition("=")[0]
+    # After a bare & in `password=`, what looks like a name is the rest of the password.
+    if after_password or not re.fullmatch(r"[\w.-]+", name):
+        return Invalid(
+            "The PostgreSQL URL has an unknown or malformed option. Each is NAME=VALUE, with one of libpq's "
+            "names, and any & = or % in the value written as %26, %3D or %25."
+        )
+    if name.encode() in {known.keyword for known in psycopg.pq.Conninfo.get_defaults()}:
+        return Invalid(
+            f"The PostgreSQL URL's option `{name}` has a missing or malformed value. "
+            "Write any & = or % in it as %26, %3D or %25."
+        )
+    return Invalid(
+        f"The PostgreSQL URL has the option `{name}`, which libpq does not know. Remove or mend it."
+    )
 
 
 def _safeguard(connection: psycopg.Connection[Any], record: object) -> None:

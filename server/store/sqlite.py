@@ -1,19 +1,24 @@
 """SQLite: one file, served by one server."""
 
 import sqlite3
-from collections.abc import Iterable, Sequence
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import cast
 
-from filelock import FileLock, Timeout
 from sqlalchemy import URL, Connection, Engine, QueuePool, create_engine, event
 
-from scarlog.domain.errors import Refused
+from scarlog.domain.errors import Unavailable
+from scarlog.server.store import wal
 from scarlog.server.store.backend import OnHint
+from scarlog.server.store.checkpoints import WAL_BYTES, Checkpoints
+from scarlog.server.store.file_watch import FileWatch
+from scarlog.server.store.server_lock import OWNER_ONLY, ServerLock
 
-OWNER_ONLY = 0o600
 BEGIN = "BEGIN IMMEDIATE"  # a deferred transaction that reads first can fail to get the lock at all
 LOCK_SECONDS = 5  # to wait for another program, such as `scarlog import`
+SCRUB_PAUSE = 0.1  # seconds between tries to empty a WAL that someone is reading
 
 Values = Sequence[tuple[object, ...]]
 Statements = Sequence[tuple[str, Values]]
@@ -23,24 +28,39 @@ class Sqlite:
     shared = False
 
     def __init__(self, location: str) -> None:
-        path = Path(location).expanduser().resolve()  # two names for one file must share one lock
+        self._path = path = resolved(location)
         self.name = str(path)
+        self._lock = ServerLock(path)
+        self._set_aside_stray_wal()
         if not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
             path.touch(mode=OWNER_ONLY)  # SQLite gives its side files the same mode
-        # The system lets go of this lock when the process dies, so a crash leaves nothing to clear away.
-        self._lock = FileLock(f"{path}.lock", timeout=0, mode=OWNER_ONLY, thread_local=False)
+        self._watch = FileWatch(path)
+        self._checkpoints = Checkpoints(wal.wal_of(path), self._connect)
         # SQLite takes one writer at a time, so writers queue for one connection rather than for its lock.
-        self.writer = _engine(path, pool_size=1, max_overflow=0)
-        self.reader = _engine(path, pool_size=4, max_overflow=-1)
+        self.writer = engine(self._connect, pool_size=1, max_overflow=0)
+        self.reader = engine(self._connect, pool_size=4, max_overflow=-1)
         event.listen(self.writer, "begin", lambda connection: connection.exec_driver_sql(BEGIN))
         self._direct: sqlite3.Connection | None = None  # the event loop's own, once this is the server
+
+    def connect(self) -> Connection:
+        self._refuse_if_lost()  # or a retry would find its commit in the lost file, and be told `ok`
+        return self.reader.connect()
+
+    @contextmanager
+    def transaction(self) -> Iterator[Connection]:
+        self._refuse_if_lost()
+        with self.writer.connect() as connection:
+            with connection.begin():
+                yield connection
+            self._after_commit(driver_of(connection))
 
     def write_directly(self, statements: Statements) -> bool:
         """One transaction on the driver. If it would have to wait, or a key is taken, it stores nothing."""
         # A server at full tilt could otherwise keep its other writers from ever getting the lock.
         if cast(QueuePool, self.writer.pool).checkedout():
             return False
+        self._refuse_if_lost()
         driver = self._direct
         assert driver
         try:
@@ -56,20 +76,35 @@ class Sqlite:
             if error.sqlite_errorname.startswith(("SQLITE_BUSY", "SQLITE_CONSTRAINT")):
                 return False
             raise
+        self._after_commit(driver)
         return True
 
     def claim(self) -> None:
-        self._hold_lock()
+        self._lock.acquire()
+        self._direct = driver = self._direct or self._connect()
         # A server that died between a write and its sync left a commit that can be read but is not on
         # disk. A checkpoint syncs it before any retry is told `ok`.
-        with self.reader.connect() as connection:
-            connection.exec_driver_sql("PRAGMA wal_checkpoint").all()
-        self._direct = _connect(self.name)
-        self._direct.execute("PRAGMA busy_timeout=0")
-        self._direct.execute("PRAGMA cache_size=-2000")  # KiB: a page or two for each table in a batch
+        self._checkpoints.copy(driver)
+        self._checkpoints.must_empty = True  # it may also have died in the middle of a deletion
+        self._checkpoints.run(driver)
+        self._watch.check()
+        driver.execute("PRAGMA busy_timeout=0")
+        driver.execute("PRAGMA cache_size=-2000")  # KiB: a page or two for each table in a batch
 
     def prepare_migration(self, connection: Connection) -> None:
-        self._hold_lock()  # an older server may be running
+        self._lock.acquire()  # an older server may be running
+
+    def scrub(self, erased: bool) -> None:
+        deadline = time.monotonic() + LOCK_SECONDS
+        while erased or self._checkpoints.must_empty:
+            with self.writer.connect() as connection:
+                self._watch.check()
+                self._checkpoints.must_empty, erased = True, False
+                self._checkpoints.run(driver_of(connection))
+                self._watch.check()
+            if not self._checkpoints.must_empty or time.monotonic() > deadline:
+                return  # if a reader has outlasted us, each later checkpoint tries again
+            time.sleep(SCRUB_PAUSE)
 
     def hint(self, tables: Iterable[str], waiting: bool = False) -> None:
         """There is no other node to tell."""
@@ -78,39 +113,95 @@ class Sqlite:
         """There is no other node to hear from."""
 
     def close(self) -> None:
-        if self._direct:
-            self._direct.close()
-        self.reader.dispose()
-        self.writer.dispose()
-        self._lock.release(force=True)
+        with ExitStack() as last:
+            last.callback(self._lock.release)
+            last.callback(self._watch.close)
+            if self._direct:
+                with suppress(Unavailable):
+                    self._check_in_place(self._direct)
+            if self._watch.lost:
+                # The last connection to close makes a checkpoint, which would corrupt a file that has been
+                # overwritten. One that can only read makes none.
+                with suppress(sqlite3.Error):
+                    last.enter_context(closing(open_file(self._path, "mode=ro"))).execute(
+                        "PRAGMA user_version"
+                    )
+            if self._direct:
+                self._direct.close()
+                self._direct = None
+            self._checkpoints.close()
+            self.reader.dispose()
+            self.writer.dispose()
 
-    def _hold_lock(self) -> None:
+    def _after_commit(self, driver: sqlite3.Connection) -> None:
+        """After, since the file could go between a check and the write."""
+        if self._checkpoints.is_due(self._check_in_place(driver)):
+            self._checkpoints.run(driver)
+            self._watch.check()
+
+    def _check_in_place(self, driver: sqlite3.Connection) -> int:
         try:
-            self._lock.acquire()
-        except Timeout:
-            raise Refused(
-                f"Another Scarlog server is using {self.name}. Stop it first, or choose another file with "
-                "--db. To run several servers together, use PostgreSQL."
-            ) from None
+            return self._watch.check()
+        except Unavailable:
+            # A file that was moved has left its newest commits behind in the WAL. Send them after it.
+            if self._watch.is_untouched():
+                with suppress(sqlite3.Error, Unavailable):
+                    self._checkpoints.copy(driver)
+            raise
+
+    def _refuse_if_lost(self) -> None:
+        if self._watch.lost:
+            self._watch.check()  # it may have been put back
+
+    def _set_aside_stray_wal(self) -> None:
+        if not wal.is_stray(self._path):
+            return
+        import structlog  # late, as the command line needs it for nothing else
+
+        with self._lock:
+            if wal.is_stray(self._path):  # another program may have been quicker
+                kept = wal.set_aside(self._path)
+                structlog.get_logger().warning("set aside a -wal of another database", kept_as=str(kept))
+
+    def _connect(self) -> sqlite3.Connection:
+        self._watch.check_before_connecting()
+        connection = open_file(self._path, "mode=rw")  # which makes no file in place of a missing one
+        connection.execute("PRAGMA journal_mode=WAL")
+        connection.execute("PRAGMA wal_autocheckpoint=0")  # see checkpoints.py
+        connection.execute(f"PRAGMA journal_size_limit={WAL_BYTES}")
+        connection.execute("PRAGMA synchronous=FULL")  # NORMAL would not sync each commit
+        connection.execute("PRAGMA fullfsync=ON")  # on macOS a plain fsync stops at the drive's cache
+        connection.execute("PRAGMA secure_delete=ON")  # in most builds, deleted text stays in the file
+        connection.execute("PRAGMA foreign_keys=ON")
+        connection.execute("PRAGMA recursive_triggers=ON")  # or INSERT OR REPLACE slips past the triggers
+        connection.execute("PRAGMA cache_size=-256")  # KiB. Any other connection's commit empties it anyway
+        return connection
 
 
-def _engine(path: Path, pool_size: int, max_overflow: int) -> Engine:
+def resolved(location: str | Path) -> Path:
+    return Path(location).expanduser().resolve()  # two names for one file must share one lock
+
+
+def open_file(path: Path, options: str) -> sqlite3.Connection:
+    uri = path.as_uri()
+    if not uri.startswith("file:///"):  # a Windows share, whose host SQLite takes only as part of the path
+        uri = uri.replace("file://", "file:////")
+    # The driver's own transactions begin too late, and leave DDL outside them.
+    return sqlite3.connect(
+        f"{uri}?{options}", uri=True, timeout=LOCK_SECONDS, isolation_level=None, check_same_thread=False
+    )
+
+
+def engine(connect: Callable[[], sqlite3.Connection], pool_size: int, max_overflow: int) -> Engine:
     return create_engine(
-        URL.create("sqlite", database=str(path)),
-        creator=lambda: _connect(str(path)),
+        URL.create("sqlite"),
+        creator=connect,
+        poolclass=QueuePool,
         pool_size=pool_size,
         max_overflow=max_overflow,
         hide_parameters=True,
     )
 
 
-def _connect(path: str) -> sqlite3.Connection:
-    # The driver's own transactions begin too late, and leave DDL outside them.
-    connection = sqlite3.connect(path, timeout=LOCK_SECONDS, isolation_level=None, check_same_thread=False)
-    connection.execute("PRAGMA journal_mode=WAL")
-    connection.execute("PRAGMA synchronous=FULL")  # NORMAL would not sync each commit
-    connection.execute("PRAGMA fullfsync=ON")  # on macOS a plain fsync stops at the drive's cache
-    connection.execute("PRAGMA foreign_keys=ON")
-    connection.execute("PRAGMA recursive_triggers=ON")  # or INSERT OR REPLACE slips past the triggers
-    connection.execute("PRAGMA cache_size=-256")  # KiB. Any other connection's commit empties it anyway
-    return connection
+def driver_of(connection: Connection) -> sqlite3.Connection:
+    return cast(sqlite3.Connection, connection.connection.driver_connection)

@@ -9,16 +9,16 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
 from scarlog.domain.errors import NotFound, Unavailable
 from scarlog.server.store.database import Database
 from scarlog.server.store.directory import Seated, insert_seat, insert_table
+from scarlog.server.store.erasing import erase_log
 from scarlog.server.store.log import Row, insert_rows
 from scarlog.server.store.schema import commits, landmarks, seats, snapshots, tables
 
 ABANDONED_AFTER = 600  # seconds
-ERASED_AT_ONCE = 2000  # commits
 _DOOMED = 0  # as `created_at`
 
 
@@ -64,20 +64,14 @@ def withdraw(database: Database, table: str) -> None:
 
 def erase(database: Database, table: str) -> None:
     """Remove what is left of a withdrawn table."""
-    left = True
-    while left:
-        with database.write() as connection:
-            # The lock keeps out a last commit from a node that has not heard yet.
-            connection.execute(select(tables.c.id).where(tables.c.id == table).with_for_update())
-            last = connection.scalar(select(func.max(commits.c.seq)).where(commits.c.table_id == table)) or 0
-            connection.execute(delete(landmarks).where(landmarks.c.table_id == table))
-            for kind in (snapshots, commits):
-                connection.execute(
-                    delete(kind).where(kind.c.table_id == table, kind.c.seq > last - ERASED_AT_ONCE)
-                )
-            if not (left := last > ERASED_AT_ONCE):
-                connection.execute(delete(seats).where(seats.c.table_id == table))
-                connection.execute(delete(tables).where(tables.c.id == table))
+    erase_log(database, table)
+    with database.write() as connection:
+        # The lock keeps out a last commit from a node that has not heard yet.
+        connection.execute(select(tables.c.id).where(tables.c.id == table).with_for_update())
+        for kind in (landmarks, snapshots, commits, seats):
+            connection.execute(delete(kind).where(kind.c.table_id == table))
+        connection.execute(delete(tables).where(tables.c.id == table))
+    database.scrub(erased=True)
 
 
 def erase_abandoned(database: Database) -> None:
@@ -96,6 +90,7 @@ async def keep_tidy(database: Database) -> None:
     while True:
         with suppress(Unavailable):  # the next round tries again
             await asyncio.to_thread(erase_abandoned, database)
+            await asyncio.to_thread(database.scrub, erased=False)
         await asyncio.sleep(ABANDONED_AFTER)
 
 

@@ -47,7 +47,7 @@ def test_a_file_that_is_no_database_is_left_alone(tmp_path):
     notes.write_text("The raptors are behind the door.\n" * 20)
     assert complaint(notes) == f"Could not open {notes}: file is not a database"
     assert notes.read_text() == "The raptors are behind the door.\n" * 20
-    assert complaint(tmp_path) == f"Could not open {tmp_path}: unable to open database file"
+    assert complaint(tmp_path) == f"Could not open {tmp_path}: Is a directory"
 
 
 def test_another_programs_database_is_refused(location):
@@ -76,7 +76,11 @@ def test_no_complaint_about_a_url_gives_away_its_password(postgres, dead_port):
         url.replace(str(postgres.port), str(dead_port)): "Connection refused",
         postgres.url("missing"): 'database "missing" does not exist',
         url.replace("never-", "never%"): "malformed",
-        f"{url}?colour={PASSWORD}": "malformed",
+        f"{url}?colour={PASSWORD}": "the option `colour`, which libpq does not know",
+        f"{url}?sslmode=disable&pool_size=5": "the option `pool_size`, which libpq does not know",
+        f"{url}?sslmode": "option `sslmode` has a missing or malformed value",
+        f"{url}?password=never&print-this=1": "an unknown or malformed option",
+        url.replace(PASSWORD, "12/never?print-this=1"): "URL is malformed",
         postgres.new_database("ENCODING 'LATIN1' TEMPLATE template0"): "is in LATIN1",
     }
     for location, cause in causes.items():
