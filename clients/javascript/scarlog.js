@@ -54,6 +54,8 @@
  * @property {(state: State<G>) => void} change The state, the seat or the table is new. Draw here.
  * @property {(state: State<G>) => void} welcome On each connection.
  * @property {(seat: Seat) => void} seat_changed
+ * @property {(state: State<G>) => void} went_back The table has lost commits that this client saw, as when its
+ *   server is restored from a backup. `state` is right, but whatever you kept of the log is not.
  * @property {(commit: Commit<G>, missed: boolean) => void} commit Each one once, in order. `state` is never
  *   older than the commit, so do not apply its `changes`.
  */
@@ -255,6 +257,10 @@ export class Table {
   #delivered;
   /** @type {Commit<G>[] | undefined} Live commits, held back while earlier ones are fetched. */
   #held;
+  /** @type {Commit<G> | undefined} The newest commit that this connection knows of. */
+  #last;
+  /** @type {Commit<G> | undefined} The same from before a gap, until it has been looked up again. */
+  #doubted;
   /** @type {{ id: string, frame: string, attempts: number, sentAt?: number, resolve: Function, reject: Function }[]} */
   #outbox = [];
 
@@ -393,6 +399,7 @@ export class Table {
         return this.#commit(frame);
       case "seat_changed":
         [this.info, this.seat] = [frame.table, frame.seat];
+        if (frame.changes) this.state = applyChanges(this.state, frame.changes);
         this.#emit("seat_changed", this.seat);
         return this.#emit("change", this.state);
       case "ok":
@@ -409,21 +416,25 @@ export class Table {
 
   /** @param {{ table: TableInfo, seat: Seat, seq: number, state: State<G> }} frame */
   #welcome({ table, seat, seq, state }) {
+    const wentBack = seq < this.seq;
+    [this.#doubted, this.#last] = [wentBack ? undefined : (this.#doubted ?? this.#last), undefined];
     [this.info, this.seat, this.seq, this.#failures] = [table, seat, seq, 0];
     this.state = applyChanges({ actors: {}, prompts: {}, scene: {} }, state);
     // The table can be behind us, if its server was restored from a backup.
     this.#delivered = Math.min(this.#delivered ?? seq, seq);
     if (this.#delivered < seq) void this.#catchUp(seq);
+    void this.#checkPast(seq);
     this.status = "live";
     this.#sendNext();
     this.#emit("status", "live");
     this.#emit("welcome", this.state);
+    if (wentBack) this.#emit("went_back", this.state);
     this.#emit("change", this.state);
   }
 
   /** @param {Commit<G>} commit */
   #commit(commit) {
-    this.seq = commit.seq;
+    [this.seq, this.#last] = [commit.seq, commit];
     this.state = applyChanges(this.state, commit.changes);
     if (this.#held) this.#held.push(commit);
     else this.#deliver(commit, false);
@@ -435,21 +446,47 @@ export class Table {
     /** @type {Commit<G>[]} */
     const held = [];
     this.#held = held;
-    for (let failures = 0; this.#held === held; ) {
-      const query = { after: this.#delivered, limit: LOG_PAGE };
-      /** @type {{ commits: Commit<G>[], more: boolean } | undefined} */
-      const page = await this.api
-        .fetch(this.path("/log"), query, {
-          signal: AbortSignal.timeout(this.#patienceAfter(failures)),
-        })
-        .then((response) => response.json())
-        .catch(() => new Promise((resolve) => setTimeout(resolve, backoff(failures++))));
-      if (!page || this.#held !== held) continue;
+    while (this.#held === held) {
+      const page = await this.#page("/log", { after: this.#delivered, limit: LOG_PAGE });
+      if (!page || this.#held !== held) return;
       const missed = page.commits.filter((commit) => commit.seq <= upto);
       for (const commit of missed) this.#deliver(commit, true);
       if (page.more && missed.length === page.commits.length) continue;
       [this.#held, this.#delivered] = [undefined, upto];
       for (const commit of held) this.#deliver(commit, false);
+    }
+  }
+
+  /**
+   * A table that went back may since have been played past our seq. Then a commit that we saw has another time.
+   * @param {number} seq The welcome's.
+   */
+  async #checkPast(seq) {
+    const [socket, seen] = [this.#socket, this.#doubted];
+    /** @param {number} upto */
+    const newest = async (upto) => (await this.#page("/audit", { before: upto + 1, limit: 1 }))?.commits[0];
+    let found = seen && (await newest(seen.seq));
+    if (this.#socket !== socket) return;
+    this.#doubted = undefined;
+    if (seen && found && replaces(found, seen)) this.#emit("went_back", this.state);
+    if (seq && !this.#last && found?.seq !== seq) found = await newest(seq);
+    if (this.#socket === socket) this.#last ??= found;
+  }
+
+  /**
+   * Some history. It waits out failures, and gives nothing once this connection has ended.
+   * @param {string} route @param {Query} query
+   * @returns {Promise<{ commits: Commit<G>[], more: boolean } | undefined>}
+   */
+  async #page(route, query) {
+    const socket = this.#socket;
+    for (let failures = 0; socket && this.#socket === socket; failures++) {
+      try {
+        const signal = AbortSignal.timeout(this.#patienceAfter(failures));
+        return await (await this.api.fetch(this.path(route), query, { signal })).json();
+      } catch {
+        await new Promise((resolve) => setTimeout(resolve, backoff(failures)));
+      }
     }
   }
 
@@ -554,6 +591,15 @@ export function applyChanges(state, changes) {
 /** An id for a command or an upload. `crypto.randomUUID` is missing on plain http. */
 export function randomId() {
   return Array.from(crypto.getRandomValues(new Uint32Array(4)), (word) => word.toString(36)).join("");
+}
+
+/**
+ * Whether the log now has another commit in the place of one that was seen. A commit also leaves a player's
+ * view when its actor is hidden, but then an older one is found.
+ * @param {{ seq: number, at: string }} found @param {{ seq: number, at: string }} seen
+ */
+function replaces(found, seen) {
+  return found.seq === seen.seq ? found.at !== seen.at : Date.parse(found.at) > Date.parse(seen.at);
 }
 
 /** Whether waiting may mend an error. @param {{ code?: Code }} frame */

@@ -7,7 +7,7 @@ async with connect("http://localhost:8765/join#TOKEN") as table:
 """
 
 from scarlog.client.api import Api, Seated, parse_link
-from scarlog.client.frames import Commit, DryRun, Ok, Seat, SeatChanged, State, TableInfo, Welcome
+from scarlog.client.frames import Commit, DryRun, Ok, Seat, SeatChanged, State, TableInfo, Welcome, WentBack
 from scarlog.client.table import Status, Table, Update, connect
 from scarlog.domain.errors import (
     Forbidden,
@@ -48,6 +48,7 @@ __all__ = [
     "Unavailable",
     "Update",
     "Welcome",
+    "WentBack",
     "connect",
     "parse_link",
 ]

@@ -70,6 +70,11 @@ class Welcome(Struct, frozen=True):
 class SeatChanged(Struct, frozen=True):
     table: TableInfo
     seat: Seat
+    changes: Changes = Changes()  # prompts that the seat has gained or lost sight of
+
+
+class WentBack(Struct, frozen=True):
+    """The table has lost commits that this client saw, as when its server is restored from a backup."""
 
 
 class Commit(Struct, frozen=True):

@@ -13,7 +13,8 @@ from websockets.asyncio import client
 from websockets.exceptions import ConnectionClosed, WebSocketException
 
 from scarlog.client.api import LOOPBACK, Api, parse_link
-from scarlog.client.frames import Commit, DryRun, Error, Json, LogPage, Ok, SeatChanged, Welcome
+from scarlog.client.frames import Commit, DryRun, Error, Json, LogPage, Ok, SeatChanged, Welcome, WentBack
+from scarlog.client.setbacks import Setbacks
 from scarlog.domain.errors import RateLimited, ScarlogError, TooLarge, Unauthorized, Unavailable
 
 MAX_FRAME = 64 * 1024
@@ -22,7 +23,7 @@ RETRY_WINDOW = 1000  # commits for which the server remembers a command's id
 MAX_ATTEMPTS = 6  # of a command that the server answers with `unavailable`
 
 Status = Literal["connecting", "live", "offline", "unauthorized", "closed"]
-Update = Welcome | Commit | SeatChanged | Status
+Update = Welcome | Commit | SeatChanged | WentBack | Status
 Dice = Mapping[str, Mapping[str, int]]
 
 
@@ -48,6 +49,7 @@ class Table:
         self._turn = asyncio.Lock()  # one command at a time, so that a retry cannot change their order
         self._waiting: tuple[str, asyncio.Future[Json | None]] | None = None
         self._readers: WeakSet[asyncio.Queue[Update]] = WeakSet()
+        self._setbacks = Setbacks(self._newest, lambda: self._publish(WentBack()))
 
     async def __aenter__(self) -> Self:
         self._running = asyncio.create_task(self._stay_connected())
@@ -66,6 +68,7 @@ class Table:
         self._end("closed", Unavailable("The connection was closed."))
         self._running.cancel()
         await asyncio.wait([self._running])
+        await self._setbacks.close()
         await self.api.close()
 
     def path(self, route: str = "") -> str:
@@ -130,20 +133,27 @@ class Table:
                 yield update
 
     async def _logged(self, after: int, upto: int) -> AsyncIterator[Commit]:
-        pauses, tries = _backoff(), 1
-        while after < upto and self.status != "closed":
-            try:
-                async with asyncio.timeout(self._patience * tries):  # a kept connection may be dead too
-                    found = await self.api.get(self.path("/log"), after=after, limit=LOG_PAGE)
-            except (Unavailable, RateLimited, TimeoutError):
-                tries = min(tries + 1, 6)
-                await asyncio.sleep(next(pauses))
-                continue
-            page = msgspec.convert(found, LogPage)
+        while after < upto:
+            page = await self._page("/log", after=after, limit=LOG_PAGE)
             for commit in page.commits:
                 if commit.seq <= upto:  # later ones come by the socket
                     yield commit
             after = page.commits[-1].seq if page.more else upto
+
+    async def _newest(self, upto: int) -> Commit | None:
+        return next(iter((await self._page("/audit", before=upto + 1, limit=1)).commits), None)
+
+    async def _page(self, route: str, **query: int) -> LogPage:
+        """It waits out passing failures, and is empty once the table has been closed."""
+        pauses, tries = _backoff(), 1
+        while self.status != "closed":
+            try:
+                async with asyncio.timeout(self._patience * tries):  # a kept connection may be dead too
+                    return msgspec.convert(await self.api.get(self.path(route), **query), LogPage)
+            except (Unavailable, RateLimited, TimeoutError):
+                tries = min(tries + 1, 6)
+                await asyncio.sleep(next(pauses))
+        return LogPage([], more=False)
 
     async def _ask(self, id: str | None, **fields: Any) -> Json:
         id = id or secrets.token_hex(12)
@@ -226,13 +236,16 @@ class Table:
                 self.seq, self.state = welcome.seq, welcome.state
                 self._set_status("live")
                 self._publish(welcome)
+                self._setbacks.welcomed(welcome.seq)
             case "commit":
                 commit = msgspec.convert(frame, Commit)
                 self.seq, self.state = commit.seq, self.state.after(commit.changes)
+                self._setbacks.saw(commit)
                 self._publish(commit)
             case "seat_changed":
                 changed = msgspec.convert(frame, SeatChanged)
                 self.info, self.seat = changed.table, changed.seat
+                self.state = self.state.after(changed.changes)
                 self._publish(changed)
             case "error" if self.status != "live" or frame["code"] == Unauthorized.code:
                 raise msgspec.convert(frame, Error).exception()

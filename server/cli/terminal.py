@@ -10,11 +10,12 @@ from rich.panel import Panel
 from rich.table import Table as Grid
 from rich.text import Text
 
-from scarlog.client import Commit, Table, connect
+from scarlog.client import Commit, Table, WentBack, connect
 from scarlog.client.frames import Json
 from scarlog.projections.rulebook import rulebooks
 
 NAME_WIDTH = 20
+WENT_BACK = "The table went back to an earlier point, as after a restore. Some steps that you saw are gone."
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -33,8 +34,9 @@ def told(label: str, lines: Iterable[Text | Grid]) -> Grid:
     return grid
 
 
-def sentences(commit: Commit) -> Grid:
-    return told(str(commit.seq), map(plain, commit.text))
+def sentences(commit: Commit, numbered: bool = True) -> Grid:
+    """Only a GM's are numbered, since a gap in the numbers would give a hidden step away."""
+    return told(str(commit.seq) if numbered else "-", map(plain, commit.text))
 
 
 def tracks(table: Table, actors: Iterable[Json]) -> Grid:
@@ -70,7 +72,7 @@ def board(table: Table) -> Panel:
         Group(*waiting, tracks(table, actors.values()) if actors else plain("No actors yet.", "dim")),
         title=plain(f"{'' if live else 'Offline: '}{table.info.name}, as {table.seat.name} sees it"),
         title_align="left",
-        subtitle=f"step {table.seq}, {table.status}",
+        subtitle=f"step {table.seq}, {table.status}" if table.seat.role == "gm" else table.status,
         subtitle_align="right",
         border_style="green" if live else "red",
     )
@@ -83,10 +85,12 @@ def watch(link: str) -> None:
 async def _watch(link: str, console: Console) -> None:
     async def narrate(table: Table) -> None:
         async for commit in table.commits():
-            console.print(sentences(commit))
+            console.print(sentences(commit, numbered=table.seat.role == "gm"))
 
     async def redraw(table: Table) -> None:
-        async for _ in table.updates():
+        async for update in table.updates():
+            if isinstance(update, WentBack):
+                console.print(plain(WENT_BACK, "bold yellow"))
             live.update(board(table), refresh=True)
 
     async with connect(link) as table:

@@ -10,6 +10,10 @@ const root = /** @type {HTMLElement} */ (document.getElementById("page"));
 const secret = location.hash.slice(1);
 const asked = new URLSearchParams(location.search);
 
+const WENT_BACK =
+  "The table went back to an earlier point, as after a restore. Some steps that you saw are gone.";
+const ON_STREAM = 30_000; // milliseconds for which an overlay shows that, as nobody can dismiss it there
+
 const SCREENS = {
   gm: () => import("./screens/gm.js"),
   player: () => import("./screens/phone.js"),
@@ -49,6 +53,10 @@ async function sit(token) {
   const { screenFor } = await SCREENS[role]();
   const desk = new Desk(root, table, () => view());
   const view = screenFor(desk, asked);
+  table.on("went_back", () => {
+    desk.notify(WENT_BACK);
+    if (role === "spectator") setTimeout(() => desk.notify(""), ON_STREAM);
+  });
   return true;
 }
 

@@ -11,6 +11,7 @@ const calls = {
     table = await connect(link, { after: after ?? undefined, patience: seconds * 1000 });
     table.on("commit", (commit) => commits.push(commit.seq));
     table.on("status", (status) => statuses.push(status));
+    table.on("went_back", () => statuses.push("went_back"));
   },
   send: (command, options) => table.send(command, options),
   close: () => table.close(),

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import msgspec
 
-from scarlog.client import ScarlogError, connect
+from scarlog.client import ScarlogError, WentBack, connect
 from tests.support.server import PATIENCE
 
 
@@ -32,6 +32,8 @@ class PythonCalls:
             async for update in updates:
                 if isinstance(update, str):
                     self.statuses.append(update)
+                elif isinstance(update, WentBack):
+                    self.statuses.append("went_back")
 
         await asyncio.gather(seqs(), statuses(), return_exceptions=True)
 
@@ -132,6 +134,7 @@ class Cable:
     def __init__(self, server):
         self.server, self.plugged = server, True
         self._ends, self._sockets, self._deaf = set(), set(), set()
+        self.pages = 0  # of history, that have reached the client
 
     async def __aenter__(self):
         self._listener = await asyncio.start_server(self._relay, "127.0.0.1", 0)
@@ -166,5 +169,6 @@ class Cable:
                     self._sockets.add(sink)
                 if sink not in self._deaf and not sink.is_closing():
                     sink.write(data)
+                    self.pages += b'"more":' in data
         finally:
             sink.close()

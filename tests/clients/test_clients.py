@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import shutil
 
 import pytest
 from websockets.asyncio.server import serve
@@ -9,8 +10,10 @@ from websockets.frames import Frame, Opcode
 
 from scarlog.client import Api, Forbidden, Unauthorized, connect
 from tests.clients.drivers import Cable, javascript_client, python_client
+from tests.support.crowd import until
 from tests.support.node import node_project
 from tests.support.server import ADMIN, Server, free_port
+from tests.support.store import scarlog
 
 
 @pytest.fixture(params=["python", "javascript"])
@@ -115,6 +118,81 @@ async def test_a_player_catches_up_on_its_own_view_alone(client, server, gm):
         gm.add("mara")
         seen = await client.until(lambda seen: 5 in seen["commits"])
         assert (seen["commits"], seen["state"]) == ([1, 3, 5], player.state())
+
+
+@pytest.mark.parametrize(
+    ("role", "played_since", "saw_it_live"), [("gm", 0, True), ("gm", 4, False), ("player", 4, True)]
+)
+async def test_a_client_says_that_a_restored_table_went_back(
+    client, tmp_path, role, played_since, saw_it_live
+):
+    with Server(tmp_path / "scarlog.db") as server:
+        gm = server.new_table()
+        seat = gm.seat(role)
+        gm.add("chen")
+        scarlog("backup", tmp_path / "backup.db", "--db", server.db)
+        gm.add("mara")
+        async with Cable(server) as cable:
+            await client.open(cable.url, seat.token)
+            if saw_it_live:
+                gm.add("ana")
+                await client.until(lambda seen: seen["commits"] == [3])
+            else:
+                await until(lambda: cable.pages)
+                await client.call("post", "/join-link", {})  # by now it has read that page
+            cable.pull()
+            server.kill()
+            shutil.copyfile(tmp_path / "backup.db", server.db)
+            await asyncio.to_thread(server.start)
+            for number in range(played_since):  # a player is not shown the new commit 3
+                gm.add(f"new{number}", "villain", "hidden" if number == 1 else "open")
+            cable.plugged = True
+            await client.until(lambda seen: "went_back" in seen["statuses"])
+
+            last = gm.add("rex")["seq"]
+            seen = await client.until(lambda seen: seen["commits"][-1:] == [last])
+            assert (seen["statuses"], seen["state"]) == (["offline", "live", "went_back"], seat.state())
+
+
+async def test_neither_a_rewind_nor_a_hidden_actor_is_taken_for_going_back(client, server, gm):
+    gm.add("chen")
+    async with Cable(server) as cable:
+        await client.open(cable.url, gm.seat("player").token)
+        gm.add("spy", "villain")
+        await client.until(lambda seen: seen["commits"] == [2])
+        for command in ({"type": "set_actor", "actor": "spy", "visibility": "hidden"}, {"type": "undo"}):
+            cable.pull()
+            missed, pages = gm.do(**command)["seq"], cable.pages
+            cable.plugged = True
+            await client.until(lambda seen, missed=missed: seen["seq"] == missed)
+            await until(
+                lambda pages=pages: cable.pages >= pages + 3
+            )  # the log, the old commit and the newest
+        last = gm.add("mara")["seq"]
+        assert "went_back" not in (await client.until(lambda seen: last in seen["commits"]))["statuses"]
+
+
+async def test_a_seat_change_may_bring_changes_to_the_state(client, gm):
+    async with gm.connect() as socket:
+        welcome = socket.welcome
+    changed = {"type": "seat_changed", "table": welcome["table"], "seat": welcome["seat"]}
+    frames = [
+        welcome | {"state": welcome["state"] | {"prompts": {"lost": {"id": "lost"}, "kept": {"id": "kept"}}}},
+        changed | {"changes": {"prompts": {"lost": None, "gained": {"id": "gained"}}}},
+        changed | {"seat": welcome["seat"] | {"name": "Deputy"}},
+    ]
+
+    async def reseating(connection):
+        await connection.recv()
+        for each in frames:
+            await connection.send(json.dumps(each))
+        await connection.wait_closed()
+
+    async with serve(reseating, "127.0.0.1", 0) as mock:
+        await client.open(f"http://127.0.0.1:{mock.sockets[0].getsockname()[1]}", "token")
+        seen = await client.until(lambda seen: seen["seat"]["name"] == "Deputy")
+        await client.call("close")
+    assert list(seen["state"]["prompts"]) == ["kept", "gained"]
 
 
 async def test_errors_are_typed_and_leave_the_table_usable(client, server, gm):

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -10,7 +11,8 @@ import pytest
 
 from scarlog.server.cli.terminal import plain
 from tests.support.node import run
-from tests.support.server import PATIENCE, SCARLOG, free_port
+from tests.support.server import PATIENCE, SCARLOG, Server, free_port
+from tests.support.store import scarlog
 
 WIDE = os.environ | {"COLUMNS": "110"}
 
@@ -45,7 +47,7 @@ class Watching:
             stderr=subprocess.STDOUT,
             env=WIDE | {"TTY_COMPATIBLE": "1", "TTY_INTERACTIVE": "1", "TERM": "xterm"},
         )
-        await self.until("step ")
+        await self.until("sees it")
         return self
 
     async def __aexit__(self, *_):
@@ -72,6 +74,29 @@ async def test_watch_follows_a_players_view_until_the_seat_is_revoked(gm):
         await screen.until("Error: This seat has been revoked.")
         assert await screen.process.wait() == 1
     assert "Spy" not in screen.output
+
+
+@pytest.mark.parametrize("role", ["gm", "player", "spectator"])
+async def test_only_a_gm_is_shown_step_numbers(gm, role):
+    async with Watching(gm.seat(role)) as screen:
+        gm.add("spy", "villain", "hidden")
+        gm.add("chen")
+        await screen.until("Chen joins")
+        await screen.until("[ ]")
+    text = re.sub(r"\x1b\[[0-9;?]*[a-zA-Z]", "", screen.output)
+    assert bool(re.search(r"2 +Chen joins", text)) == bool(re.search(r"step \d", text)) == (role == "gm")
+
+
+async def test_watch_says_that_a_restored_table_went_back(tmp_path):
+    with Server(tmp_path / "scarlog.db") as server:
+        gm = server.new_table()
+        scarlog("backup", tmp_path / "backup.db", "--db", server.db)
+        gm.add("chen")
+        async with Watching(gm) as screen:
+            server.kill()
+            assert scarlog("restore", tmp_path / "backup.db", "--db", server.db).returncode == 0
+            await asyncio.to_thread(server.start)
+            await screen.until("The table went back")
 
 
 async def test_watch_leaves_quietly_on_ctrl_c(gm):

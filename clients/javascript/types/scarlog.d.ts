@@ -99,6 +99,11 @@ export type Events<G extends Game = Game> = {
     welcome: (state: State<G>) => void;
     seat_changed: (seat: Seat) => void;
     /**
+     * The table has lost commits that this client saw, as when its
+     * server is restored from a backup. `state` is right, but whatever you kept of the log is not.
+     */
+    went_back: (state: State<G>) => void;
+    /**
      * Each one once, in order. `state` is never
      * older than the commit, so do not apply its `changes`.
      */

@@ -16,6 +16,7 @@ export class Screen {
   /** @type {Dialog | undefined} */
   dialog;
   error = "";
+  #notice = "";
   #working = false;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #held;
@@ -51,6 +52,15 @@ export class Screen {
   /** What must be seen even over a dialog. @returns {Child} */
   alerts() {
     return null;
+  }
+
+  /**
+   * Tell of something until it is dismissed, whichever dialogs come and go.
+   * @param {string} notice
+   */
+  notify(notice) {
+    this.#notice = notice;
+    this.draw();
   }
 
   /**
@@ -141,13 +151,8 @@ export class Screen {
       "div.notices",
       { role: "alert" },
       this.alerts(),
-      this.error &&
-        h(
-          "p.error",
-          {},
-          h("span", {}, this.error),
-          h("button.close", { type: "button", "aria-label": "Dismiss", onclick: dismiss }),
-        ),
+      this.#notice && dismissible(this.#notice, () => this.notify("")),
+      this.error && dismissible(this.error, dismiss),
     );
   }
 
@@ -171,4 +176,10 @@ export class Screen {
       h("div.dialog-body", {}, dialog.body()),
     );
   }
+}
+
+/** @param {string} text @param {(event: Event) => void} onclick */
+function dismissible(text, onclick) {
+  const close = h("button.close", { type: "button", "aria-label": "Dismiss", onclick });
+  return h("p.error", {}, h("span", {}, text), close);
 }
