@@ -5,7 +5,18 @@ from collections.abc import Callable
 from functools import partial
 from typing import get_args
 
-from sqlalchemy import Column, ColumnElement, Connection, Integer, Table, column, delete, func, literal, select
+from sqlalchemy import (
+    Column,
+    ColumnElement,
+    Connection,
+    Integer,
+    Table,
+    column,
+    delete,
+    func,
+    literal,
+    select,
+)
 
 from scarlog.domain.history import Landmark
 from scarlog.server.store.database import Database

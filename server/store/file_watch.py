@@ -5,10 +5,14 @@ SQLite goes on writing to a file that has been moved, deleted or replaced, where
 
 import os
 import threading
+import time
+from io import FileIO
 from pathlib import Path
 
 from scarlog.domain.errors import Unavailable
 from scarlog.server.store.wal import is_stray_for, wal_of
+
+WAL_STAT_SECONDS = 0.05
 
 
 class FileWatch:
@@ -19,21 +23,20 @@ class FileWatch:
         self._file = path.open("rb", buffering=0)
         self._reading = threading.Lock()
         self._seen = os.fstat(self._file.fileno())
-        self._wal: os.stat_result | None = None
+        self._wal: FileIO | None = None  # from the first check on, when SQLite has made it
+        self._wal_trusted_until = 0.0
 
     def check(self) -> int:
-        """Raise unless both files are in place. It costs two `stat` calls, and gives the WAL's size."""
+        """Raise unless both files are in place, and give the WAL's size. This runs with every batch."""
         try:
-            # Not through pathlib, as this runs with every batch.
-            file, wal = os.stat(self._path), os.stat(self._wal_path)  # noqa: PTH116
-            self._wal = self._wal or wal
-            in_place = os.path.samestat(wal, self._wal) and self._is_ours(file)
+            self._wal = wal = self._wal or FileIO(self._wal_path)
+            in_place = self._wal_is_ours(wal) and self._is_ours(os.stat(self._path))  # noqa: PTH116
         except (FileNotFoundError, NotADirectoryError):
             in_place = False
         if not in_place:
             raise self._loss()
         self.lost = False
-        return wal.st_size
+        return wal.seek(0, os.SEEK_END)
 
     def check_before_connecting(self) -> None:
         """A new connection goes by the path, and would pair whatever is there with our WAL."""
@@ -44,8 +47,21 @@ class FileWatch:
         """Whether the open file, wherever it now is, has not been written to since it was last in place."""
         return _version(os.fstat(self._file.fileno())) == _version(self._seen)
 
+    def release_wal(self) -> None:
+        """Call before the last connection closes, since on Windows it cannot delete a file that is open."""
+        if self._wal:
+            self._wal.close()
+            self._wal = None
+
     def close(self) -> None:
         self._file.close()
+
+    def _wal_is_ours(self, wal: FileIO) -> bool:
+        """On Linux a `stat` of the WAL slows its next sync by a third, so most checks only look for it."""
+        if not self.lost and time.monotonic() < self._wal_trusted_until:
+            return os.access(self._wal_path, os.F_OK)
+        self._wal_trusted_until = time.monotonic() + WAL_STAT_SECONDS
+        return os.path.samestat(os.stat(self._wal_path), os.fstat(wal.fileno()))  # noqa: PTH116
 
     def _is_ours(self, file: os.stat_result) -> bool:
         if not os.path.samestat(file, self._seen):

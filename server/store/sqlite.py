@@ -38,9 +38,9 @@ class Sqlite:
         self._watch = FileWatch(path)
         self._checkpoints = Checkpoints(wal.wal_of(path), self._connect)
         # SQLite takes one writer at a time, so writers queue for one connection rather than for its lock.
-        self.writer = engine(self._connect, pool_size=1, max_overflow=0)
+        self.writer = engine(self._connect_writer, pool_size=1, max_overflow=0)
         self.reader = engine(self._connect, pool_size=4, max_overflow=-1)
-        event.listen(self.writer, "begin", lambda connection: connection.exec_driver_sql(BEGIN))
+        event.listen(self.writer, "begin", _begin)
         self._direct: sqlite3.Connection | None = None  # the event loop's own, once this is the server
 
     def connect(self) -> Connection:
@@ -129,6 +129,7 @@ class Sqlite:
             if self._direct:
                 self._direct.close()
                 self._direct = None
+            self._watch.release_wal()
             self._checkpoints.close()
             self.reader.dispose()
             self.writer.dispose()
@@ -176,6 +177,24 @@ class Sqlite:
         connection.execute("PRAGMA recursive_triggers=ON")  # or INSERT OR REPLACE slips past the triggers
         connection.execute("PRAGMA cache_size=-256")  # KiB. Any other connection's commit empties it anyway
         return connection
+
+    def _connect_writer(self) -> sqlite3.Connection:
+        connection = self._connect()
+        connection.execute("PRAGMA busy_timeout=1")  # millisecond: `_begin` does the waiting
+        return connection
+
+
+def _begin(connection: Connection) -> None:
+    """SQLite's own waits grow to 100 ms each, and would miss the gaps between another program's writes."""
+    deadline = time.monotonic() + LOCK_SECONDS
+    while True:
+        try:
+            driver_of(connection).execute(BEGIN)
+            return
+        except sqlite3.OperationalError as error:
+            if not error.sqlite_errorname.startswith("SQLITE_BUSY") or time.monotonic() > deadline:
+                raise
+        time.sleep(0.001)  # some builds cannot wait for less than a second, and so do not wait
 
 
 def resolved(location: str | Path) -> Path:

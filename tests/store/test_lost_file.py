@@ -19,6 +19,10 @@ MISHAPS = {
     "overwritten": lambda db, backup: shutil.copyfile(backup, db),
     "its folder moved": lambda db, backup: db.parent.rename(db.parent.with_name("moved")),
     "its WAL deleted": lambda db, backup: db.with_name("scarlog.db-wal").unlink(),
+    "its WAL replaced": lambda db, backup: (
+        db.with_name("scarlog.db-wal").unlink(),
+        scarlog("tables", "--db", db),
+    ),
 }
 # Where a whole database is afterwards, and how many of the two acknowledged commits it has.
 SURVIVORS = {
@@ -27,6 +31,7 @@ SURVIVORS = {
     "overwritten": ("data/scarlog.db", 1),
     "its folder moved": ("moved/scarlog.db", 2),
     "its WAL deleted": ("data/scarlog.db", 2),
+    "its WAL replaced": ("data/scarlog.db", 2),
 }
 
 
