@@ -464,7 +464,8 @@ export class Table {
   async #checkPast(seq) {
     const [socket, seen] = [this.#socket, this.#doubted];
     /** @param {number} upto */
-    const newest = async (upto) => (await this.#page("/audit", { before: upto + 1, limit: 1 }))?.commits[0];
+    const newest = async (upto) =>
+      (await this.#page("/audit", { before: upto + 1, limit: 1 }, true))?.commits[0];
     let found = seen && (await newest(seen.seq));
     if (this.#socket !== socket) return;
     this.#doubted = undefined;
@@ -475,16 +476,17 @@ export class Table {
 
   /**
    * Some history. It waits out failures, and gives nothing once this connection has ended.
-   * @param {string} route @param {Query} query
+   * @param {string} route @param {Query} query @param {boolean} [optional] Also give nothing if it is refused.
    * @returns {Promise<{ commits: Commit<G>[], more: boolean } | undefined>}
    */
-  async #page(route, query) {
+  async #page(route, query, optional = false) {
     const socket = this.#socket;
     for (let failures = 0; socket && this.#socket === socket; failures++) {
       try {
         const signal = AbortSignal.timeout(this.#patienceAfter(failures));
         return await (await this.api.fetch(this.path(route), query, { signal })).json();
-      } catch {
+      } catch (error) {
+        if (optional && error instanceof ScarlogError && !passes(error)) return;
         await new Promise((resolve) => setTimeout(resolve, backoff(failures)));
       }
     }
