@@ -22,7 +22,7 @@ from scarlog.projections.exports.archive import MAX_ARCHIVE
 from scarlog.projections.exports.formats import FORMATS, FormatName, export, file_name
 from scarlog.projections.frames import Ok
 from scarlog.projections.roster import MAX_ROSTER, read_roster
-from scarlog.projections.rulebook import rulebooks
+from scarlog.projections.rulebook import broken_games, rulebook, rulebooks
 from scarlog.projections.sessions import Session, sessions, sessions_for_players
 from scarlog.projections.why import why
 from scarlog.server.errand import play
@@ -114,7 +114,8 @@ async def add_roster(request: Request) -> Response:
 
 
 async def read_sample_roster(request: Request) -> Response:
-    book = rulebooks().get(path_id(request, "rules"))
+    rules = path_id(request, "rules")
+    book = rulebook(rules) if rules in broken_games() else rulebooks().get(rules)  # a broken one says why
     if not (book and (sample := book.keepsakes.roster.sample)):
         raise NotFound("There is no sample roster for those rules.")
     return Response(sample.read_bytes(), headers=_download("roster.csv"), media_type="text/csv")

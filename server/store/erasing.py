@@ -18,7 +18,7 @@ from sqlalchemy import (
     select,
 )
 
-from scarlog.domain.history import Landmark
+from scarlog.domain.landmarks import Landmark
 from scarlog.server.store.database import Database
 from scarlog.server.store.schema import commits, landmarks, snapshots
 from scarlog.server.store.sqlite import driver_of

@@ -10,10 +10,6 @@ const root = /** @type {HTMLElement} */ (document.getElementById("page"));
 const secret = location.hash.slice(1);
 const asked = new URLSearchParams(location.search);
 
-const WENT_BACK =
-  "The table went back to an earlier point, as after a restore. Some steps that you saw are gone.";
-const ON_STREAM = 30_000; // milliseconds for which an overlay shows that, as nobody can dismiss it there
-
 const SCREENS = {
   gm: () => import("./screens/gm.js"),
   player: () => import("./screens/phone.js"),
@@ -36,6 +32,11 @@ async function sit(token) {
     });
   });
   const forget = () => forgetSeats((key) => key.token === token);
+  if (table.error && table.error.code !== "unauthorized") {
+    // The seat is good, but its table cannot open, as when its game failed to load.
+    showMessage(root, "This table cannot open", table.error.message);
+    return true;
+  }
   if (status !== "live") {
     forget();
     return false;
@@ -53,10 +54,6 @@ async function sit(token) {
   const { screenFor } = await SCREENS[role]();
   const desk = new Desk(root, table, () => view());
   const view = screenFor(desk, asked);
-  table.on("went_back", () => {
-    desk.notify(WENT_BACK);
-    if (role === "spectator") setTimeout(() => desk.notify(""), ON_STREAM);
-  });
   return true;
 }
 
@@ -66,8 +63,9 @@ async function enter() {
   );
   if ((known && (await sit(known[1].token))) || (secret && (await sit(secret)))) return;
   const api = new Api(location.origin, secret);
-  const invitation = secret && (await api.get("/v1/join").catch(() => null));
-  if (!invitation)
+  const invitation = secret && (await api.get("/v1/join").catch((error) => error));
+  if (invitation?.code === "refused") return showMessage(root, "This table cannot open", invitation.message);
+  if (!invitation || invitation instanceof Error)
     return showMessage(
       root,
       "This link does not open a table",

@@ -177,6 +177,7 @@ def test_every_route_fits_openapi(server, openapi, rules):
     call("PATCH", table + "/seats/{seat}", gm, 204, ids, json={"name": "Anna"})
     call("GET", f"{table}/seats", gm, ids=ids)
     call("DELETE", table + "/seats/{seat}", gm, 204, ids)
+    call("POST", f"{table}/seats/revoke", gm, ids=ids, json={"seats": [ids["seat"]]})
 
     code = call("POST", f"{table}/join-link", gm, 201, ids)["join_code"]
     hero = call("GET", "/v1/join", code)["heroes"][0]["id"]

@@ -52,7 +52,7 @@ async def test_each_commit_is_synced_before_anyone_hears_of_it(tmp_path):
 async def test_a_commit_that_outlives_its_failed_sync_is_synced_before_it_is_acknowledged(tmp_path):
     db, trace = tmp_path / "scarlog.db", tmp_path / "trace"
     hero = {"name": "Chen", "kind": "hero"}
-    later_syncs_fail = failing(tmp_path / "faults", f"{db}-wal", "fsync,fdatasync", "EIO", "5+")
+    later_syncs_fail = failing(tmp_path / "faults", f"{db}-wal", "fsync,fdatasync", "EIO", "15+")
     with Server(db, wrapper=later_syncs_fail) as server:
         gm, seq = server.new_table(), 1
         while (reply := gm.attempt("add_actor", id=f"command-{seq}", **hero))["type"] == "ok":

@@ -16,7 +16,7 @@ from scarlog.projections.exports.archive import VERSION, Archive
 from scarlog.projections.exports.formats import export
 from scarlog.projections.rulebook import rulebook
 from scarlog.server.records import import_archive, order_export, verify_table
-from scarlog.server.store import unready
+from scarlog.server.store import erasing, unready
 from scarlog.server.store.database import Database
 from scarlog.server.store.directory import Directory
 from scarlog.server.store.log import TableLog
@@ -200,7 +200,7 @@ def test_a_forged_archive_with_good_hashes_is_refused_if_it_cannot_be_played(dat
 def test_an_import_is_unseen_until_its_end_and_an_interrupted_one_leaves_nothing(
     either_database, monkeypatch
 ):
-    monkeypatch.setattr(unready, "ERASED_AT_ONCE", 150)
+    monkeypatch.setattr(erasing, "ROWS_AT_ONCE", 150)
 
     def interrupt(done, total):
         if done == total:

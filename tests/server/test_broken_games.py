@@ -56,6 +56,7 @@ def test_it_is_named_with_its_cause_in_the_log_and_to_whoever_asks(ailing, rules
     errors = [
         ailing.call("POST", "/v1/tables", json={"name": "New", "rules": rules}).json(),
         gm.call("GET", "/state").json(),
+        ailing.http.get(f"/v1/rules/{rules}/roster.csv").json(),
     ]
     with Wire(ailing).open().hello(gm.token) as wire:
         errors.append(wire.next())

@@ -12,6 +12,9 @@ import { Screen } from "../lib/screen.js";
  */
 
 const NAP = 5000; // milliseconds
+const WENT_BACK =
+  "The table went back to an earlier point, as after a restore. Some steps that you saw are gone.";
+const ON_STREAM = 30_000; // milliseconds for which an overlay shows that, as nobody can dismiss it there
 
 /** One seat's screen at a live table. It is all that a component needs, and it assumes nothing of the page. */
 export class Desk extends Screen {
@@ -30,6 +33,10 @@ export class Desk extends Screen {
     this.game = gameUi(table.info.rules);
     table.on("change", this.draw);
     table.on("status", this.draw);
+    table.on("went_back", () => {
+      this.notify(WENT_BACK);
+      if (table.seat.role === "spectator") setTimeout(() => this.notify(""), ON_STREAM);
+    });
     this.#doubtAfterSleep(root.ownerDocument);
     /** @type {Promise<unknown>} */
     this.rulesKnown = new Promise((resolve) =>
