@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import islice
+from itertools import chain
 from typing import Generic, TypeVar
 
 from msgspec import Raw
@@ -25,6 +25,8 @@ from scarlog.domain.values import Seq
 C = TypeVar("C", bound=Command)
 
 MAX_STEPS = 2000
+MAX_BYTES = 10 * 2**20  # of the steps that it plays again
+MAX_CHANGED = 2 * 2**20  # bytes, of those that come out differently
 
 
 class Amended(Event, frozen=True):
@@ -55,7 +57,7 @@ class Amend(TimelineCommand, Generic[C], frozen=True):
         replay = Replay(
             history,
             start,
-            witnesses=[*_since_oldest_prompt(history, start, self.seq), *(each.step for each in replayed)],
+            witnesses=chain(_since_oldest_prompt(history, start, self.seq), (each.step for each in replayed)),
             answered=_answered(history, self.seq, replayed),
         )
         # A GM can always put the first command back, even if other corrections have made it impossible.
@@ -64,9 +66,15 @@ class Amend(TimelineCommand, Generic[C], frozen=True):
             if correction
             else []
         )
+        size = 0
         for recorded in script:
             if _differs(version := replay.play(recorded), recorded.step):
                 revised.append(version)
+                if (size := size + len(encode(version))) > MAX_CHANGED:
+                    raise TooLarge(
+                        f"An amend changes at most {MAX_CHANGED // 2**20} MiB of steps. "
+                        "Use `rewind` or `set_actor`."
+                    )
         return Head(
             replay.state, replace(commit, events=[*commit.events, *replay.notes], replayed=revised), start
         )
@@ -79,11 +87,16 @@ class Amend(TimelineCommand, Generic[C], frozen=True):
             raise Refused(
                 f"Step {self.seq} was undone or struck. Only a step on the live branch can be amended."
             )
-        steps = list(islice(history.live.steps(self.seq), MAX_STEPS + 1))
-        if len(steps) > MAX_STEPS:
-            raise TooLarge(
-                f"An amend replays at most {MAX_STEPS:,} steps. Use `set_actor` for older mistakes."
-            )
+        steps: list[Version] = []
+        size = 0
+        for version in history.live.steps(self.seq):
+            steps.append(version)
+            size += len(history.body(version.step.seq))
+            if len(steps) > MAX_STEPS or size > MAX_BYTES:
+                raise TooLarge(
+                    f"An amend replays at most {MAX_STEPS:,} steps, and {MAX_BYTES // 2**20} MiB of them. "
+                    "Use `set_actor` for older mistakes."
+                )
         return steps
 
     def _corrected(
@@ -172,15 +185,20 @@ def _versions_in_use(
 
 def _since_oldest_prompt(history: History, start: AnyState, seq: int) -> Iterator[AnyStep]:
     """The earlier steps that may once have rolled for a prompt that is now open."""
-    oldest = min((prompt.step for prompt in start.prompts.values()), default=seq)
-    return (version.step for version in history.live.steps(max(oldest, seq - MAX_STEPS), seq - 1))
+    oldest, size = min((prompt.step for prompt in start.prompts.values()), default=seq), 0
+    for version in history.live.steps(max(oldest, seq - MAX_STEPS), seq - 1):
+        if (size := size + len(history.body(version.step.seq))) > MAX_BYTES:
+            return
+        yield version.step
 
 
 def _answered(history: History, first: int, replayed: list[Recorded]) -> set[str]:
     """Struck answers count too: to strike one opens its prompt again, and a later amend must leave it so."""
     live = history.live
     struck = (seq for seq in live.seqs(first) if (amend := live.holder(seq)) and amend.revised[seq] is None)
-    steps = [*map(history.commit, struck), *(each.first for each in replayed if each.first is not each.step)]
+    steps = chain(
+        map(history.commit, struck), (each.first for each in replayed if each.first is not each.step)
+    )
     named = [*map(prompt_answered_by, steps), *(getattr(each.command, "prompt", None) for each in replayed)]
     return {prompt for prompt in named if isinstance(prompt, str)}
 

@@ -33,10 +33,7 @@ def decide(
 ) -> Head:
     """The head that the table would have after this request. Only a timeline command needs `history`."""
     seat, command = occasion.seat, request.command
-    if seat.role == "spectator":
-        raise Forbidden("A spectator only watches. Ask the GM for a player's seat.")
-    if request.dry_run and seat.role != "gm":
-        raise Forbidden("Only a GM may send `dry_run`.")
+    check_role(seat, request)
     entered = entered_dice(request.dice) if request.dice else []
     dice = Dice(occasion.chance, entered)
     for die in entered:
@@ -69,6 +66,13 @@ def decide(
         assert history
         return command.travel(commit, history, dice, occasion.played)
     return Head(play.state, commit)
+
+
+def check_role(seat: Seat, request: Request[Command]) -> None:
+    if seat.role == "spectator":
+        raise Forbidden("A spectator only watches. Ask the GM for a player's seat.")
+    if request.dry_run and seat.role != "gm":
+        raise Forbidden("Only a GM may send `dry_run`.")
 
 
 def encode_commit(game: Game, commit: AnyCommit) -> bytes:

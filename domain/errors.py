@@ -53,3 +53,12 @@ class Unavailable(ScarlogError):
     """Storage failed, so the outcome is not known. Sending the same id again is safe."""
 
     code = "unavailable"
+
+
+class Damaged(ScarlogError):
+    """Something stored is not as it was written. To send the request again cannot help."""
+
+    code = "refused"
+
+    def __init__(self, what: str) -> None:
+        super().__init__(f"{what}. The operator can save all that is sound with `scarlog salvage`.")

@@ -15,6 +15,7 @@ from scarlog.domain.errors import Invalid
 from scarlog.domain.play import Command
 from scarlog.domain.prompts import PromptClosed, PromptOpened, Settle
 from scarlog.domain.replay import AnswerReplaced, DieAdded, StepDropped
+from scarlog.domain.salvage import CommitLost, StateRecovered
 from scarlog.domain.snapshots import SnapshotCodec
 from scarlog.domain.state import Actor, AnyState, Event, Prompt, Scene, State
 from scarlog.domain.timeline import EndSession, Redo, Rewind, Rewound, SessionEnded, Undo
@@ -64,6 +65,7 @@ class Game:
             *(_of(ActorAdded, actor), _of(ActorSet, actor), ActorRemoved, Died),
             *(_of(PromptOpened, prompt), PromptClosed),
             *(Rewound, Amended, StepDropped, AnswerReplaced, DieAdded, SessionEnded),
+            *(CommitLost, _of(StateRecovered, actor, prompt, scene)),
             *events,
         ]
         self.requests: Decoder[Request[Command]] = Decoder(_of(Request, _any_of(self.command_types)))

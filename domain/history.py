@@ -1,6 +1,6 @@
 """Reading the tree of commits: any commit, and the state after it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 from functools import cached_property
 from hashlib import sha256
@@ -8,26 +8,32 @@ from itertools import chain
 from typing import TYPE_CHECKING, Protocol, Self
 from weakref import proxy
 
+import msgspec
 from cachetools import LRUCache
 
 from scarlog.domain.branch import Branch
 from scarlog.domain.commit import AnyCommit, AnyStep, Cursor, Head
-from scarlog.domain.errors import NotFound
+from scarlog.domain.errors import Damaged, NotFound
 from scarlog.domain.landmarks import Landmark, LandmarkCache, Outline, outline
 from scarlog.domain.snapshots import SNAPSHOT_EVERY, Snapshot
 from scarlog.domain.state import AnyState, evolve
+from scarlog.domain.values import MAX_ACTORS
 
 if TYPE_CHECKING:
     from scarlog.domain.game import Game
 
-CACHED_BYTES = 2**21  # of encoded commits, in each of a history's caches
+CACHED_BYTES = 2**21  # of encoded commits, in each of a history's caches, though any two entries fit
+CACHED_ACTORS = 10_000  # over all the states that it keeps
 SNAPSHOTS_AT_ONCE = 10  # rebuilt ones, to a transaction
 
 
 class Log(Protocol):
     """One table's stored commits, each as its encoded body."""
 
-    def bodies(self, after: int, upto: int) -> Sequence[bytes]: ...
+    def page(self, after: int, upto: int) -> Sequence[bytes | None]:
+        """With None for each that is large or damaged, so that a page is small and can always be read."""
+
+    def body(self, seq: int) -> bytes: ...
     def last_snapshot(self, upto: int) -> tuple[int, bytes] | None: ...
     def landmarks(self, kind: Landmark, after: int, upto: int) -> Iterable[bytes]: ...
 
@@ -49,23 +55,31 @@ class History:
         seq: int,
         state: AnyState | None = None,
         landmarks: LandmarkCache | None = None,
+        check_wanted: Callable[[], None] = lambda: None,
     ) -> None:
+        """`check_wanted` is called before each read of the log, and may raise to end the job."""
+        self._check_wanted = check_wanted
         self.game = game
         self.log = log
         self.seq = self._stored = seq
         self._landmarks = landmarks or LandmarkCache(log.landmarks)
         self._proposed: tuple[AnyCommit, Outline] | None = None
         self._state = state
-        # A size is capped at half of the cache, so that any two fit.
-        self._pages: LRUCache[int, Sequence[bytes]] = LRUCache(
-            CACHED_BYTES, lambda page: min(sum(map(len, page)), CACHED_BYTES // 2)
+        self._pages: LRUCache[int, Sequence[bytes | None]] = LRUCache(
+            CACHED_BYTES, lambda page: min(sum(map(len, filter(None, page))), CACHED_BYTES // 2)
         )
         self._amends: LRUCache[int, Revisions] = LRUCache(
             CACHED_BYTES, lambda amend: min(amend[1], CACHED_BYTES // 2)
         )
-        self._page: tuple[int, Sequence[bytes]] = 0, ()  # the last one read, after the seq that it follows
+        self._large: tuple[int, bytes] = 0, b""  # the last one read
+        self._page: tuple[int, Sequence[bytes | None]] = (
+            0,
+            (),
+        )  # the last one read, after the seq that it follows
         self._states: dict[int, AnyState] = {} if state is None else {seq: state}
-        self._snapshots: LRUCache[int, Snapshot] = LRUCache(SNAPSHOTS_AT_ONCE)
+        self._snapshots: LRUCache[int, Snapshot] = LRUCache(
+            2 * MAX_ACTORS, lambda snapshot: min(max(len(snapshot.state.actors), MAX_ACTORS // 5), MAX_ACTORS)
+        )
         self._rebuilt: dict[int, Snapshot] = {}  # those that the log would not keep
 
     def up_to(self, seq: int, state: AnyState) -> "History":
@@ -96,9 +110,15 @@ class History:
             self._check(seq, first=1)
             after = (seq - 1) // SNAPSHOT_EVERY * SNAPSHOT_EVERY
             if after not in self._pages:
-                self._pages[after] = self.log.bodies(after, min(after + SNAPSHOT_EVERY, self._stored))
+                self._check_wanted()
+                self._pages[after] = self.log.page(after, min(after + SNAPSHOT_EVERY, self._stored))
             after, page = self._page = after, self._pages[after]
-        return page[seq - after - 1]
+        if body := page[seq - after - 1]:
+            return body
+        if self._large[0] != seq:
+            self._check_wanted()
+            self._large = seq, self.log.body(seq)
+        return self._large[1]
 
     def digest(self, seq: int) -> bytes:
         return sha256(self.body(seq)).digest()
@@ -106,8 +126,10 @@ class History:
     def commit(self, seq: int) -> AnyCommit:
         if self._proposed and seq == self.seq:
             return self._proposed[0]
-        # Decoding is cheaper than keeping what it makes.
-        return self.game.commits.decode(self.body(seq))
+        try:
+            return self.game.commits.decode(self.body(seq))  # which is cheaper than keeping what it makes
+        except msgspec.DecodeError as error:
+            raise Damaged(f"Commit {seq} does not fit this version of its game") from error
 
     def revision(self, amend: int, step: int) -> AnyStep:
         if amend not in self._amends:
@@ -132,11 +154,15 @@ class History:
         """Each later commit in the order that it was made, with the state before it and after it."""
         before = self.state_at(after)
         for seq in range(after + 1, self.seq + 1):
-            self._keep(seq - 1, before)
             commit = self.commit(seq)
-            state = evolve(before, commit.events) if commit.is_step else self.state_at(seq)
+            state = self.state_after(commit, before)
             yield commit, before, state
             before = state
+
+    def state_after(self, commit: AnyCommit, before: AnyState) -> AnyState:
+        """Given the state at the seq before it."""
+        self._keep(commit.seq - 1, before)
+        return self.state_at(commit.seq) if commit.base else evolve(before, commit.events)
 
     def landmarks(self, kind: Landmark, after: int = 0) -> Iterator[AnyCommit]:
         return map(self.game.commits.decode, self.log.landmarks(kind, after, self._stored))
@@ -215,7 +241,7 @@ class History:
 
     def _keep(self, seq: int, state: AnyState) -> AnyState:
         self._states[seq] = state
-        if len(self._states) > 2 * SNAPSHOT_EVERY:
+        if len(self._states) > min(2 * SNAPSHOT_EVERY, CACHED_ACTORS // (len(state.actors) or 1)):
             del self._states[next(iter(self._states))]
         return state
 

@@ -11,6 +11,7 @@ from scarlog.domain.values import Id
 Kind = TypeVar("Kind", bound=Prompt)
 
 MAX_PROMPTS = 1000
+MAX_PROMPTS_EACH = 100  # any change to an actor shows all of its prompts again
 
 
 class PromptOpened(ActorEvent, Generic[P], frozen=True):
@@ -31,6 +32,9 @@ class PromptClosed(ActorEvent, frozen=True):
 def open_prompt(play: AnyPlay, prompt: Prompt) -> None:
     if len(play.state.prompts) >= MAX_PROMPTS:
         raise TooLarge(f"A table holds at most {MAX_PROMPTS:,} open prompts. Answer or `settle` some first.")
+    if not play.replaying and len(waiting(play, prompt.actor)) >= MAX_PROMPTS_EACH:
+        name = play.state.actors[prompt.actor].name
+        raise TooLarge(f"{name} has {MAX_PROMPTS_EACH} open prompts. They must be answered or settled first.")
     play.prompts_of(prompt.actor).append(prompt)
     play.emit(PromptOpened(prompt.actor, prompt))
 

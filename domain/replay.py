@@ -14,7 +14,7 @@ from msgspec.json import Decoder, encode
 
 from scarlog.domain.commit import AnyStep, Step
 from scarlog.domain.dice import Dice, Die
-from scarlog.domain.errors import Refused, ScarlogError
+from scarlog.domain.errors import Damaged, Refused, ScarlogError, Unavailable
 from scarlog.domain.history import History
 from scarlog.domain.play import AnyPlay, Command, FirstPlay, Play, blow_id
 from scarlog.domain.prompts import PromptClosed, PromptOpened, settle_prompt
@@ -146,7 +146,7 @@ class Replay:
         try:
             recorded.command.decide(play)
         except ScarlogError as refusal:
-            if must_stand:
+            if must_stand or isinstance(refusal, Damaged | Unavailable):  # which are not the rules' word
                 raise
             if not (isinstance(refusal, Refused) and (prompt := play.answering)):
                 if not step.dropped:

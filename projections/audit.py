@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any, Generic
 
 from msgspec import Raw, Struct
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from scarlog.domain.commit import AnyCommit, AnyStep, E
 from scarlog.domain.dice import Die
@@ -13,7 +13,8 @@ from scarlog.domain.snapshots import SNAPSHOT_EVERY
 from scarlog.domain.state import evolve
 from scarlog.projections.commits import Chronicler
 from scarlog.projections.fates import Status, replaced_by, undone_by
-from scarlog.projections.frames import AnyCommitFrame, CommitFrame, Q, V, W
+from scarlog.projections.frames import AnyCommitFrame, Changes, CommitFrame, Q, V, W
+from scarlog.projections.paging import take_page
 
 
 class Filters(Struct, frozen=True):
@@ -62,27 +63,37 @@ AnyEntry = Entry[Any, Any, Any, Any]
 
 
 def audit(
-    chronicler: Chronicler, players: bool, before: int, limit: int, filters: Filters
+    chronicler: Chronicler, players: bool, before: int, limit: int, filters: Filters, brief: bool = False
 ) -> tuple[list[AnyEntry], bool]:
     """The newest `limit` matching commits below `before`, oldest first, and whether there are older ones."""
-    found = list(islice(_newest_first(chronicler, players, before, filters), limit + 1))
-    page = found[:limit][::-1]
+    found = _newest_first(chronicler, players, before, filters)
+    page, more = take_page(((commit, _brief(frame) if brief else frame) for commit, frame in found), limit)
     undone = undone_by(chronicler.history, [commit.seq for commit, _ in page if commit.cursor is None])
-    entries = [_entry(chronicler, players, commit, frame, undone.get(commit.seq)) for commit, frame in page]
-    return entries, len(found) > limit
+    entries = [
+        _entry(chronicler, players, commit, frame, undone.get(commit.seq)) for commit, frame in page[::-1]
+    ]
+    return entries, more
+
+
+def _brief(frame: AnyCommitFrame) -> AnyCommitFrame:
+    return replace(frame, changes=Changes(), steps=[])
 
 
 def _newest_first(
     chronicler: Chronicler, players: bool, before: int, filters: Filters
 ) -> Iterator[tuple[AnyCommit, AnyCommitFrame]]:
-    # History is cheap to read forwards from a snapshot, so go back one snapshot at a time.
+    # History is cheap to read forwards from a snapshot, so go back one at a time. Each amend has one.
     last = min(before - 1, chronicler.history.seq)
     if filters.session:
         later = (each for each in chronicler.history.landmarks("session") if each.session > filters.session)
         last = min(last, next((commit.seq - 1 for commit in later), last))
     while last > 0:
         after = (last - 1) // SNAPSHOT_EVERY * SNAPSHOT_EVERY
-        for commit, old, new in reversed(list(islice(chronicler.history.walk(after), last - after))):
+        after = max([after, *(jump.seq for jump in chronicler.history.jumps(after, last - 1) if jump.amends)])
+        # Only the states are held meanwhile, since they share their actors and commits can be large.
+        states = [(old, new) for _, old, new in islice(chronicler.history.walk(after), last - after)]
+        for seq in range(last, after, -1):
+            commit, (old, new) = chronicler.history.commit(seq), states.pop()
             if filters.session and commit.session < filters.session:
                 return
             frame = (

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from scarlog.domain.actors import ActorAdded, ActorRemoved, ActorSet, Died
 from scarlog.domain.prompts import PromptClosed
 from scarlog.domain.replay import AnswerReplaced, DieAdded, StepDropped
+from scarlog.domain.salvage import CommitLost, StateRecovered
 from scarlog.domain.state import ActorEvent, AnyState, Event
 from scarlog.domain.timeline import SessionEnded
 
@@ -116,6 +117,8 @@ COMMON.phrases(ActorRemoved, "leaves the table.")
 COMMON.phrases(Died, "is dead.")
 COMMON.shows_masked(ActorRemoved)
 COMMON.announces(SessionEnded)
+COMMON.sentences[CommitLost] = lambda event, cast: "This step was lost when the log was damaged."
+COMMON.sentences[StateRecovered] = lambda event, cast: "A snapshot brings back what the lost steps did."
 
 
 @COMMON.shows(ActorAdded)

@@ -30,7 +30,6 @@ from scarlog.server.logs import configure_logs
 from scarlog.server.rate_limit import Doorman
 from scarlog.server.routes import contract, node, owlbear, pages, play, records, seats, tables
 from scarlog.server.routes.calls import on_error
-from scarlog.server.routes.fair_reads import ReadsTakeTurns
 from scarlog.server.settings import Settings
 from scarlog.server.store.database import Database
 from scarlog.server.store.unready import keep_tidy
@@ -93,7 +92,7 @@ def build_server(settings: Settings) -> uvicorn.Server:
 
     app = Starlette(
         routes=ROUTES,
-        middleware=[_CORS, Middleware(ReadsTakeTurns)],
+        middleware=[_CORS],
         exception_handlers=dict.fromkeys(
             (ScarlogError, HTTPException, ClientDisconnect, Exception), on_error
         ),

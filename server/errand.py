@@ -8,10 +8,12 @@ import asyncio
 from collections.abc import Callable, Coroutine
 from typing import Any, Protocol, TypeVar
 
-from scarlog.domain.errors import ScarlogError, Unavailable
+from scarlog.domain.decide import check_role
+from scarlog.domain.errors import RateLimited, ScarlogError, Unavailable
 from scarlog.domain.game import Request
 from scarlog.domain.play import Command
 from scarlog.projections.frames import Frame
+from scarlog.server.allowance import Allowance
 from scarlog.server.live import LiveTable, Proposal
 from scarlog.server.wire import websocket_message
 
@@ -27,8 +29,11 @@ class Sender(Protocol):
 
 
 def submit(table: LiveTable, seat: str, request: Request[Command], sender: Sender) -> None:
-    table.room.throttle(seat)
-    table.turn.take(_Errand(table, seat, request, sender).begin)
+    sitting = table.room.seat(seat)
+    allowance = table.room.allowance(sitting)
+    allowance.admit_command()
+    check_role(sitting, request)  # a role never changes, so this need not wait for the table
+    allowance.turn.take(_Errand(table, seat, allowance, request, sender).queue)
 
 
 async def play(table: LiveTable, seat: str, request: Request[Command]) -> Frame:
@@ -39,14 +44,20 @@ async def play(table: LiveTable, seat: str, request: Request[Command]) -> Frame:
 
 
 class _Errand:
-    __slots__ = ("_proposal", "_request", "_seat", "_sender", "_table", "_task")
+    __slots__ = ("_allowance", "_proposal", "_request", "_seat", "_sender", "_table", "_task")
 
     _proposal: Proposal
 
-    def __init__(self, table: LiveTable, seat: str, request: Request[Command], sender: Sender) -> None:
+    def __init__(
+        self, table: LiveTable, seat: str, allowance: Allowance, request: Request[Command], sender: Sender
+    ) -> None:
+        self._allowance = allowance
         self._table, self._seat, self._request, self._sender = table, seat, request, sender
 
-    def begin(self) -> None:
+    def queue(self) -> None:
+        self._table.turn.take(self._begin)
+
+    def _begin(self) -> None:
         # A dry run appends nothing, so it would never find out that another node is ahead.
         self._attempt(catch_up=self._request.dry_run and self._table.shared)
 
@@ -56,6 +67,7 @@ class _Errand:
             return self._after(table.catch_up(), lambda _: self._attempt(), self._end)
         try:
             seat = table.room.seat(self._seat)
+            self._allowance.check_log_bytes()
             if table.needs_history(seat, request):
                 looking_back = asyncio.to_thread(table.propose, seat, request, table.history())
                 return self._after(looking_back, self._offer, self._refused)
@@ -67,6 +79,7 @@ class _Errand:
     def _offer(self, proposal: Proposal | Frame) -> None:
         if isinstance(proposal, Proposal):
             self._proposal = proposal
+            self._allowance.add_log_bytes(len(proposal.row.body))
             return self._table.group_commit.append(proposal.row, self._settled)
         try:  # a retry or a dry run
             self._sender.send(websocket_message(proposal))
@@ -87,7 +100,8 @@ class _Errand:
         return self._end(stored) if isinstance(stored, Exception) else self._attempt()
 
     def _refused(self, error: Exception) -> None:
-        if self._table.shared and isinstance(error, ScarlogError) and not isinstance(error, Unavailable):
+        rests_on_state = isinstance(error, ScarlogError) and not isinstance(error, Unavailable | RateLimited)
+        if self._table.shared and rests_on_state:
             # The key fences only appends. A refusal may rest on a state that another node has left.
             self._after(
                 self._table.catch_up(),
@@ -99,6 +113,7 @@ class _Errand:
 
     def _end(self, outcome: Frame | Exception) -> None:
         self._table.turn.release()
+        self._allowance.turn.release()
         self._sender.answered(outcome)
 
     def _after(

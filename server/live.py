@@ -7,25 +7,26 @@ import asyncio
 import os
 import time
 from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 
 import msgspec
 
 from scarlog.domain.commit import AnyCommit, Head
 from scarlog.domain.decide import Occasion, decide, encode_commit, is_retry
-from scarlog.domain.errors import IdReused, NotFound, Stale
+from scarlog.domain.errors import Damaged, IdReused, NotFound
 from scarlog.domain.game import Request
 from scarlog.domain.history import History
 from scarlog.domain.landmarks import LandmarkCache
 from scarlog.domain.play import Command
 from scarlog.domain.seats import Author, Seat
-from scarlog.domain.state import evolve
 from scarlog.domain.timeline import TimelineCommand
 from scarlog.projections.audience import state_view
 from scarlog.projections.commits import Chronicler, tell_step
 from scarlog.projections.frames import AnyCommitFrame, AnyDryRun, DryRun, Frame, Ok, Welcome
 from scarlog.projections.rulebook import rulebook
+from scarlog.server.last_seen import LastSeen
 from scarlog.server.room import Room, Subscriber
 from scarlog.server.store.directory import Directory
 from scarlog.server.store.group_commit import GroupCommit
@@ -79,39 +80,46 @@ class LiveTable:
         self.landmarks = LandmarkCache(self.log.landmarks)
 
         seq, self._hash = self.log.tip()
-        self.head = History(self.book.game, self.log, seq, landmarks=self.landmarks).head
-        recent = map(_receipts.decode, self.log.bodies(max(0, seq - RETRY_WINDOW), seq))
-        self._seq_of = OrderedDict((_key(receipt.by.seat, receipt.id), receipt.seq) for receipt in recent)
+        history = History(self.book.game, self.log, seq, landmarks=self.landmarks)
+        self.head = history.head
+        self._seq_of = OrderedDict(
+            (_key(each.by.seat, each.id), each.seq) for each in _recent_receipts(history)
+        )
+        self._seen = LastSeen(seq)
+        self._welcome: tuple[object, bytes] | None = None
 
         self.turn = Turn()
         self.in_doubt = False  # the store may hold commits that memory does not
         self.used_at = time.monotonic()
 
-    def history(self) -> History:
+    def history(self, check_wanted: Callable[[], None] = lambda: None) -> History:
         """The past as it stands now, to be read from a thread while play goes on."""
-        return History(self.book.game, self.log, self.head.seq, self.head.state, self.landmarks)
+        return History(self.book.game, self.log, self.head.seq, self.head.state, self.landmarks, check_wanted)
 
     def subscribe(self, subscriber: Subscriber, seat: Seat) -> None:
         """Nothing is awaited between the welcome and the subscription, so no commit can fall between."""
         place = self.room.enter(subscriber, seat, self.head.state)
-        state = state_view(self.book, self.head.state, seat.role != "gm", seat.plays)
-        subscriber.send(websocket_message(Welcome(place.table, place.seat, self.head.seq, state)))
+        # One seat may have thousands of sockets, which then share the work and the bytes.
+        if not self._welcome or self._welcome[0] != place:
+            state = state_view(self.book, self.head.state, seat.role != "gm", seat.plays)
+            self._welcome = place, websocket_message(Welcome(place.table, place.seat, self.head.seq, state))
+        subscriber.send(self._welcome[1])
 
     def needs_history(self, seat: Seat, request: Request[Command]) -> bool:
         return (
             _key(seat.id, request.id) in self._seq_of
             or isinstance(request.command, TimelineCommand)
-            or (request.expect is not None and request.expect != self.head.seq)
+            or self._seen.needs_history(seat, request.expect)
         )
 
     def propose(self, seat: Seat, request: Request[Command], history: History | None) -> Proposal | Frame:
         """The commit to store, or the reply to a retry or a dry run. Given a history, this blocks."""
         room, before, book = self.room, self.head, self.book
         self.used_at = time.monotonic()
-        if history:
-            if not request.dry_run and (seq := self._seq_of.get(_key(seat.id, request.id))):
-                return self._answer_again(request, seq)
-            _check_expected(Chronicler(book, history, seat.plays), seat, request.expect)
+        if history and not request.dry_run and (seq := self._seq_of.get(_key(seat.id, request.id))):
+            return self._answer_again(request, seq)
+        if request.expect is not None:
+            self._seen.check(seat, request.expect, before.seq, Chronicler(book, history) if history else None)
 
         occasion = Occasion(seat, datetime.now(UTC), _chance, room.played, room.record.player_dice)
         head = decide(book.game, before, request, occasion, history)
@@ -134,7 +142,8 @@ class LiveTable:
         commit = told.head.commit
         assert commit
         self.room.push(told.messages, sender, told.reply)  # first, as people are waiting for it
-        self.head, self._hash = told.head, told.hash
+        self.head, self._hash, self._welcome = told.head, told.hash, None
+        self._seen.note(commit.seq, told.messages)
         self._seq_of[_key(commit.by.seat, commit.id)] = commit.seq
         if len(self._seq_of) > RETRY_WINDOW:
             self._seq_of.popitem(last=False)
@@ -183,12 +192,12 @@ class LiveTable:
     def _tell(self, commit: AnyCommit, hash: str) -> Told:
         before = self.head.state
         history = History(self.book.game, self.log, commit.seq, landmarks=self.landmarks)
-        after = history.state_at(commit.seq) if commit.base else evolve(before, commit.events)
+        after = history.state_after(commit, before)
         frames = Chronicler(self.book, history).live(commit, before, after)
         return Told(Head(after, commit), hash, messages(commit, frames, before, after), b"")
 
     def _answer_again(self, request: Request[Command], seq: int) -> Ok:
-        commit = self.book.game.commits.decode(self.log.bodies(seq - 1, seq)[0])
+        commit = self.book.game.commits.decode(self.log.body(seq))
         if not is_retry(request, commit):
             raise IdReused(f"The id {request.id!r} was used for another command. Give each its own.")
         return _ok(commit)
@@ -211,12 +220,10 @@ def _chance(sides: int) -> int:
     return int.from_bytes(os.urandom(16)) % sides
 
 
-def _check_expected(chronicler: Chronicler, seat: Seat, expected: int | None) -> None:
-    seq = chronicler.history.seq
-    if expected is None or expected == seq:
-        return
-    if expected > seq or seat.role == "gm" or any(chronicler.log(players=True, after=expected)):
-        raise Stale(f"The table has moved on since seq {expected}. Look at it again, then resend.")
+def _recent_receipts(history: History) -> Iterator[_Receipt]:
+    for seq in range(max(0, history.seq - RETRY_WINDOW) + 1, history.seq + 1):
+        with suppress(Damaged):  # play needs only the commits since the last snapshot
+            yield _receipts.decode(history.body(seq))
 
 
 def _ok(commit: AnyCommit) -> Ok:

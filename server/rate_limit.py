@@ -33,6 +33,10 @@ class Bucket:
         self._left -= 1
         return True
 
+    def owe(self, amount: float) -> None:
+        """Take it even if there is not that much."""
+        self._left -= amount
+
 
 class Attempts:
     """So many a minute for each client, or any number if that is 0."""

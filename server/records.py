@@ -8,12 +8,12 @@ from msgspec.structs import replace
 
 from scarlog.domain.chain import GENESIS
 from scarlog.domain.commit import Head
-from scarlog.domain.errors import Invalid, Refused, ScarlogError
+from scarlog.domain.errors import Damaged, Invalid, Refused, ScarlogError
 from scarlog.domain.history import History
-from scarlog.domain.landmarks import Landmark, LandmarkCache, landmarks_of
+from scarlog.domain.landmarks import Landmark, landmarks_of
 from scarlog.domain.snapshots import SNAPSHOT_EVERY, is_intact
 from scarlog.projections.commits import Chronicler
-from scarlog.projections.exports.archive import Archive, Chain
+from scarlog.projections.exports.archive import Archive, Chain, write_gm_archive
 from scarlog.projections.exports.order import Order
 from scarlog.projections.exports.soundness import decode_commit, play_through
 from scarlog.projections.rulebook import Rulebook, rulebook
@@ -46,13 +46,13 @@ def order_export(
     players: bool,
     session: int | None,
     progress: Progress = _unwatched,
-    landmarks: LandmarkCache | None = None,
+    history: History | None = None,
 ) -> Order:
     """An export of the table as it stands now. Later commits are no part of it."""
     directory = Directory(database)
     record, log = directory.table(table), TableLog(database, table)
     book = rulebook(record.rules)
-    history = History(book.game, log, record.seq, landmarks=landmarks)
+    history = history or History(book.game, log, record.seq)
     seats = [seat for seat in directory.seats(table).values() if seat.role == "player"]
     order: Order = Order(
         name=record.name,
@@ -65,7 +65,28 @@ def order_export(
         reached=lambda seq: progress(seq - seqs.start + 1, len(seqs)),
     )
     seqs = order.seqs
+    # First, since a download that has begun cannot turn into an error. A recap also reads what came after.
+    for seq in range(seqs.start, history.seq + 1):
+        history.body(seq)
     return order
+
+
+def whole_archive(
+    database: Database, record: TableRecord, progress: Progress = _unwatched
+) -> Iterator[bytes]:
+    """The GM's `jsonl` of every session, even if the table's game is no longer installed."""
+    log, seqs = TableLog(database, record.id), range(1, record.seq + 1)
+    log.check(0, record.seq)
+    return write_gm_archive(record.name, record.rules, log, seqs, None, lambda seq: progress(seq, record.seq))
+
+
+def damage_in(database: Database) -> Iterator[str]:
+    """A line for each table whose log does not match its hashes. It needs no game, and reads any format."""
+    for record in Directory(database).tables():
+        try:
+            TableLog(database, record.id).check(0, record.seq)
+        except Damaged as error:
+            yield f"{record.name} ({record.id}). {error}"
 
 
 def import_archive(database: Database, file: IO[bytes], progress: Progress = _unwatched) -> Seated:
@@ -99,15 +120,16 @@ def verify_table(database: Database, record: TableRecord, progress: Progress = _
     previous = None
     for after in range(0, record.seq, SNAPSHOT_EVERY):
         upto = min(after + SNAPSHOT_EVERY, record.seq)
-        stored = {(kind, body) for kind in get_args(Landmark) for body in log.landmarks(kind, after, upto)}
+        log.check(after, upto)  # or a later landmark could be named before the first bad commit
+        stored = {
+            (kind, hash(body)) for kind in get_args(Landmark) for body in log.landmarks(kind, after, upto)
+        }
         for body, claimed in log.rows(after, upto):
             chain.add(body, claimed)
             commit = decode_commit(book, chain.seq, body, previous)
-            if landmarks_of(commit, previous) != [k for k in get_args(Landmark) if (k, body) in stored]:
+            if landmarks_of(commit, previous) != [k for k in get_args(Landmark) if (k, hash(body)) in stored]:
                 raise Invalid(f"Commit {chain.seq} is sound, but its landmarks are wrong. {_REBUILD}")
             previous = commit
-        if chain.seq < upto:
-            raise Invalid(f"Commit {chain.seq + 1} is missing.")
     history = History(book.game, log, record.seq)
     for seq in _snapshot_seqs(book, history, progress):
         at, cached = log.last_snapshot(seq) or (0, b"")

@@ -1,21 +1,22 @@
 """Who is at a table: its seats, their sockets, and pushing to each audience."""
 
+import asyncio
 from collections.abc import Iterable
 from typing import Protocol
 
 from msgspec.structs import replace
 
-from scarlog.domain.errors import RateLimited, Unauthorized
+from scarlog.domain.errors import Unauthorized
 from scarlog.domain.seats import Seat
 from scarlog.domain.state import AnyState
 from scarlog.projections.audience import masked_prompts
 from scarlog.projections.frames import AnyChanges, Changes, SeatChanged, TableView
-from scarlog.server.rate_limit import Bucket
+from scarlog.server.allowance import Allowance
 from scarlog.server.store.directory import Newcomer, TableRecord
 from scarlog.server.tokens import token_hash
 from scarlog.server.wire import Messages, websocket_message
 
-BURST_SECONDS = 4
+READERS = 2  # threads, for all of a table's players and spectators
 
 
 class Subscriber(Protocol):
@@ -26,7 +27,8 @@ class Subscriber(Protocol):
 class Room:
     def __init__(self, record: TableRecord, seats: dict[str, Seat], rate_limit: float) -> None:
         self._rate_limit = rate_limit
-        self._buckets: dict[str, Bucket] = {}
+        self._allowances: dict[str, Allowance] = {}
+        self.readers = asyncio.Semaphore(READERS)
         # Each socket, with the table and the seat as it was last told of them.
         self._gms: dict[Subscriber, SeatChanged] = {}
         self._others: dict[Subscriber, SeatChanged] = {}
@@ -51,15 +53,10 @@ class Room:
             raise Unauthorized("This seat has been revoked.")
         return self.seats[id]
 
-    def throttle(self, seat: str) -> None:
-        if not self._rate_limit:
-            return
-        if seat not in self._buckets:
-            self._buckets[seat] = Bucket(self._rate_limit, self._rate_limit * BURST_SECONDS)
-        if not self._buckets[seat].take():
-            raise RateLimited(
-                f"A seat may send {self._rate_limit:g} commands a second. Wait a moment and resend."
-            )
+    def allowance(self, seat: Seat) -> Allowance:
+        if seat.id not in self._allowances:
+            self._allowances[seat.id] = Allowance(seat.role, self._rate_limit)
+        return self._allowances[seat.id]
 
     def enter(self, subscriber: Subscriber, seat: Seat, state: AnyState) -> SeatChanged:
         told = (self._gms if seat.role == "gm" else self._others)[subscriber] = self.place(seat, state)
@@ -81,9 +78,10 @@ class Room:
     def push(self, messages: Messages, sender: object, reply: bytes) -> None:
         """Send a commit to everyone who may see it. Its sender gets the reply in the same write."""
         audiences: list[tuple[Iterable[Subscriber], bytes]] = [(self._gms, messages.gm)]
-        if for_player := messages.for_player:
+        if messages.owners:
             audiences += [
-                ([each], for_player(self.seats[told.seat.id].plays)) for each, told in self._others.items()
+                ([each], messages.for_player(self.seats[told.seat.id].plays))
+                for each, told in self._others.items()
             ]
         else:
             audiences.append((self._others, messages.players))
@@ -106,6 +104,7 @@ class Room:
 
     def reseat(self, record: TableRecord, seats: dict[str, Seat], state: AnyState) -> None:
         self._arrange(record, seats)
+        self._allowances = {id: each for id, each in self._allowances.items() if id in self.seats}
         self.announce_places(state)
 
     def announce_places(self, state: AnyState) -> None:

@@ -28,7 +28,8 @@ class Messages(msgspec.Struct, frozen=True, gc=False):
 
     gm: bytes
     players: bytes  # empty if there is nothing in it for them
-    for_player: Callable[[Collection[str]], bytes] | None  # by a seat's actors, if not all get the same
+    owners: Collection[str]  # the masked actors whose own players get more
+    for_player: Callable[[Collection[str]], bytes]  # given the actors that a seat plays
     recasts: bool  # whether players gain or lose sight of an actor
 
 
@@ -56,7 +57,7 @@ def messages(commit: AnyCommit, frames: Frames, before: AnyState, after: AnyStat
     recasts = False
     for id, view in shown.changes.actors.items() if shown else ():
         recasts |= view is None or id not in before.actors or before.actors[id].visibility == "hidden"
-    return Messages(websocket_message(full), common, for_player if own else None, recasts)
+    return Messages(websocket_message(full), common, own, for_player, recasts)
 
 
 def envelope(data: bytes) -> Envelope:

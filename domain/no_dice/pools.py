@@ -72,30 +72,29 @@ class Pool(Struct, frozen=True):
 
     def spreads_below_zero(self, points: int) -> Iterator[Spread]:
         """Every legal spread that leaves no stat above zero. They are few, as only one is part-way."""
-        total = sum(self.values.values()) - points
+        values, total = self.values, sum(self.values.values()) - points
         seen = []
-        for free in self.values:
-            others = [stat for stat in self.values if stat != free]
-            for depths in product((0, 1, 2), repeat=len(others)):
-                ends = {
-                    stat: -depth * self.maximums[stat] for stat, depth in zip(others, depths, strict=True)
-                }
-                ends[free] = total - sum(ends.values())
-                spread = {
-                    stat: value - ends[stat] for stat, value in self.values.items() if value != ends[stat]
-                }
-                if (
-                    min(spread.values(), default=0) > 0
-                    and spread not in seen
-                    and not self.moved(spread, -1).broken_rule()
-                ):
-                    seen.append(spread)
-                    yield spread
+        for free in values:
+            others = [stat for stat in values if stat != free]
+            depths = [
+                [end for end in (0, -most, -2 * most) if end <= values[stat]]
+                for stat, most in self.maximums.items()
+                if stat != free
+            ]
+            for fixed in product(*depths):
+                if -2 * self.maximums[free] <= (last := total - sum(fixed)) <= min(values[free], 0):
+                    ends = {**dict(zip(others, fixed, strict=True)), free: last}
+                    spread = {
+                        stat: value - ends[stat] for stat, value in values.items() if value != ends[stat]
+                    }
+                    if spread and spread not in seen:
+                        seen.append(spread)
+                        yield spread
 
     def default_harm(self, points: int) -> Spread:
-        pool = self._scratch()
-        for _ in range(points):
-            pool.values[pool._next_to_harm()] -= 1
+        pool, left = self._scratch(), points
+        while left > 0:
+            left -= pool._deepen(left) if pool.exhausted else pool._wear_down(left)
         spread = {stat: lost for stat, value in self.values.items() if (lost := value - pool.values[stat])}
         if pool.exhausted and pool.fatal:
             return next(
@@ -112,14 +111,26 @@ class Pool(Struct, frozen=True):
         return {stat: gained for stat, value in self.values.items() if (gained := pool.values[stat] - value)}
 
     def _scratch(self) -> "Pool":
-        """A copy whose values may be changed point by point."""
+        """A copy whose values may be changed."""
         return Pool(self.values.copy(), self.maximums, self.injured)
 
-    def _next_to_harm(self) -> Stat:
+    def _wear_down(self, points: int) -> int:
+        """Take points evenly from the highest stats, until they meet the next. Returns how many it took."""
+        top = max(self.values.values())
+        highest = [stat for stat, value in self.values.items() if value == top][:points]
+        floor = max([0, *(value for value in self.values.values() if value < top)])
+        each = min(top - floor, points // len(highest))
+        for stat in highest:
+            self.values[stat] -= each
+        return each * len(highest)
+
+    def _deepen(self, points: int) -> int:
+        """Take one stat towards its next injury. Returns how many points it took."""
+        at_zero = (stat for stat, value in self.values.items() if value == 0)
         # `max` returns the first of equals, which breaks ties in sheet order.
-        if not self.exhausted:
-            return max(self.values, key=self.values.__getitem__)
-        if part_way := self.part_way():
-            return part_way[0]
-        at_zero = [stat for stat, value in self.values.items() if value == 0]
-        return max(at_zero, key=lambda stat: (stat in self.injured, self.maximums[stat]))
+        stat, *_ = self.part_way() or [
+            max(at_zero, key=lambda each: (each in self.injured, self.maximums[each]))
+        ]
+        taken = min(points, self.values[stat] % self.maximums[stat] or self.maximums[stat])
+        self.values[stat] -= taken
+        return taken

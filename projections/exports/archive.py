@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import takewhile
 from typing import IO, Annotated, Literal, TypeVar
 
@@ -14,7 +14,7 @@ from scarlog.domain.chain import GENESIS, link
 from scarlog.domain.errors import Invalid, ScarlogError, TooLarge
 from scarlog.domain.snapshots import SNAPSHOT_EVERY
 from scarlog.domain.values import Name, Seq, decode
-from scarlog.projections.exports.order import Order
+from scarlog.projections.exports.order import HashedLog, Order, hash_at
 
 H = TypeVar("H", bound="Versioned")
 
@@ -51,20 +51,23 @@ class Closing(Struct, frozen=True, omit_defaults=True, tag_field="type", tag="en
 
 def write_archive(order: Order) -> Iterator[bytes]:
     session = order.session.number if order.session else None
-    return (_for_players if order.players else _for_gm)(order, session)
+    if order.players:
+        return _for_players(order, session)
+    return write_gm_archive(order.name, order.rules, order.log, order.seqs, session, order.reached)
 
 
-def _for_gm(order: Order, session: int | None) -> Iterator[bytes]:
-    seqs = order.seqs
-    last = order.hash_at(seqs.start - 1)
-    header = encode(Header(VERSION, order.name, order.rules, "gm", session, seqs.start - 1, last))
+def write_gm_archive(
+    name: str, rules: str, log: HashedLog, seqs: range, session: int | None, reached: Callable[[int], None]
+) -> Iterator[bytes]:
+    """It decodes nothing, so it needs no game."""
+    after = seqs.start - 1
+    last = hash_at(log, after)
+    header = encode(Header(VERSION, name, rules, "gm", session, after, last))
     yield header + b"\n"
-    for first in seqs[::SNAPSHOT_EVERY]:
-        upto = min(first + SNAPSHOT_EVERY, seqs.stop) - 1
-        # Strict, so that a table that is deleted meanwhile never gives a file that looks whole.
-        for _, (body, last) in zip(range(first, upto + 1), order.log.rows(first - 1, upto), strict=True):
-            yield b'%b,"hash":"%b"}\n' % (body[:-1], last.encode())
-        order.reached(upto)
+    for seq, (body, last) in zip(seqs, log.rows(after, seqs.stop - 1), strict=True):
+        yield b'%b,"hash":"%b"}\n' % (body[:-1], last.encode())
+        if seq % SNAPSHOT_EVERY == 0:
+            reached(seq)
     yield encode(Closing(len(seqs), last, link(last, header))) + b"\n"
 
 
@@ -92,12 +95,17 @@ class Chain:
         self.seq = seq
         self.hash = hash
 
+    @classmethod
+    def seq_of(cls, body: bytes) -> int | None:
+        try:
+            return cls._numbers.decode(body).seq
+        except _UNREADABLE:
+            return None
+
     def add(self, body: bytes, claimed: str, where: str = "") -> None:
         bad = f"Commit {self.seq + 1}{where}"
-        try:
-            seq = self._numbers.decode(body).seq
-        except _UNREADABLE:
-            raise Invalid(f"{bad} is damaged: it cannot be read.") from None
+        if (seq := self.seq_of(body)) is None:
+            raise Invalid(f"{bad} is damaged: it cannot be read.")
         if seq != self.seq + 1:
             raise Invalid(f"{bad} is missing or out of order: commit {seq} stands in its place.")
         if link(self.hash, body) != claimed:
@@ -117,13 +125,16 @@ class Archive:
     def commits(self) -> Iterator[tuple[bytes, str]]:
         """Each body with its hash. The archive is whole only if this runs to its end."""
         for number, line in self._lines:
-            if not (hashed := _HASH_FIELD.fullmatch(line[-_HASH_FIELD_LENGTH:])):
+            if not (row := _row(line)):
                 self._close(number, line)
                 return
-            body, claimed = line[:-_HASH_FIELD_LENGTH] + b"}", hashed[1].decode()
-            self.chain.add(body, claimed, f" (line {number})")
-            yield body, claimed
+            self.chain.add(*row, f" (line {number})")
+            yield row
         raise Invalid(f"The archive is cut short after commit {self.chain.seq}: it has no closing line.")
+
+    def unchecked(self) -> Iterator[tuple[bytes, str]]:
+        """Whatever looks like a commit, for salvage."""
+        return filter(None, (_row(line) for _, line in self._lines))
 
     def _close(self, number: int, line: bytes) -> None:
         chain = self.chain
@@ -143,6 +154,11 @@ class Archive:
             raise Invalid("The header has been changed: it does not match the closing line's seal.")
         if extra := next(self._lines, None):
             raise Invalid(f"Line {extra[0]} follows the closing line. An archive holds one table, once.")
+
+
+def _row(line: bytes) -> tuple[bytes, str] | None:
+    hashed = _HASH_FIELD.fullmatch(line[-_HASH_FIELD_LENGTH:])
+    return (line[:-_HASH_FIELD_LENGTH] + b"}", hashed[1].decode()) if hashed else None
 
 
 def _lines(file: IO[bytes]) -> Iterator[tuple[int, bytes]]:

@@ -10,6 +10,7 @@ from scarlog.projections.exports.archive import write_archive
 from scarlog.projections.exports.order import Order
 from scarlog.projections.exports.pages import write_html, write_markdown
 from scarlog.projections.exports.spreadsheet import write_csv
+from scarlog.projections.sessions import Session
 
 CHUNK = 64 * 1024  # bytes
 
@@ -40,9 +41,9 @@ def export(order: Order, format: FormatName) -> Iterator[bytes]:
     yield bytes(chunk)
 
 
-def file_name(order: Order, format: FormatName) -> str:
+def file_name(table: str, session: Session | None, players: bool, format: FormatName) -> str:
     """One that is safe on every system, whatever the table is called."""
-    words = ["-".join(re.findall(r"\w+", order.name.lower()))[:50] or "table"]
-    words.append(f"session-{order.session.number}" if order.session else "all-sessions")
-    words.append("players" if order.players else "gm")
+    words = ["-".join(re.findall(r"\w+", table.lower()))[:50] or "table"]
+    words.append(f"session-{session.number}" if session else "all-sessions")
+    words.append("players" if players else "gm")
     return f"{'-'.join(words)}.{format}"

@@ -39,4 +39,8 @@ class Order(Struct, frozen=True, kw_only=True):
     def hash_at(self, seq: int) -> str:
         """For a GM alone. A hash varies with every secret before it."""
         assert not self.players
-        return next(iter(self.log.rows(seq - 1, seq)))[1] if seq else GENESIS
+        return hash_at(self.log, seq)
+
+
+def hash_at(log: HashedLog, seq: int) -> str:
+    return next(iter(log.rows(seq - 1, seq)))[1] if seq else GENESIS

@@ -9,7 +9,7 @@ import msgspec
 from scarlog.domain.amend import Amended
 from scarlog.domain.branch import Branch
 from scarlog.domain.commit import AnyCommit
-from scarlog.domain.errors import Invalid, Unavailable
+from scarlog.domain.errors import Damaged, Invalid, Unavailable
 from scarlog.domain.history import History
 from scarlog.domain.state import AnyState
 from scarlog.domain.timeline import Rewound
@@ -44,15 +44,22 @@ def decode_commit(book: Rulebook, seq: int, body: bytes, previous: AnyCommit | N
 def play_through(book: Rulebook, history: History) -> Iterator[AnyCommit]:
     """Each commit, once it has been played and told."""
     # Each actor is shown as it was then, since the end is not known yet.
-    chronicler, walk = Chronicler(book, history, veiled=False), history.walk()
+    chronicler, state = Chronicler(book, history, veiled=False), history.state_at(0)
     for seq in range(1, history.seq + 1):
-        with _blaming(seq):
-            commit, before, after = next(walk)
-            msgspec.json.encode(chronicler.live(commit, before, after))
-            if commit.is_amend:
-                _check_replay(chronicler, commit)
-            _check_state(book, before, after)
+        commit = history.commit(seq)
+        state = check_commit(chronicler, commit, state)
         yield commit
+
+
+def check_commit(chronicler: Chronicler, commit: AnyCommit, before: AnyState) -> AnyState:
+    """Returns the state after it."""
+    with _blaming(commit.seq):
+        after = chronicler.history.state_after(commit, before)
+        msgspec.json.encode(chronicler.live(commit, before, after))
+        if commit.is_amend:
+            _check_replay(chronicler, commit)
+        _check_state(chronicler.book, before, after)
+    return after
 
 
 def _check_replay(chronicler: Chronicler, amend: AnyCommit) -> None:
@@ -83,7 +90,7 @@ def _require(holds: bool, otherwise: str) -> None:
 def _blaming(seq: int) -> Iterator[None]:
     try:
         yield
-    except Unavailable:
+    except (Damaged, Unavailable):
         raise
     except Exception as error:  # events never judge, so a forged one can fail in any way at all
         cause = error if isinstance(error, Invalid | msgspec.DecodeError) else repr(error)

@@ -5,7 +5,7 @@ import sys
 import typer
 
 from scarlog.domain.errors import ScarlogError
-from scarlog.server.cli import move, play, records, restore, serve
+from scarlog.server.cli import move, play, records, restore, salvage, serve
 
 app = typer.Typer(
     help="An event-sourced game-state server for tabletop role-playing.",
@@ -13,7 +13,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for commands in (serve, play, records, restore, move):
+for commands in (serve, play, records, restore, salvage, move):
     app.add_typer(commands.app)
 
 

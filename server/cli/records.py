@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from scarlog.domain.errors import Invalid, NotFound, Refused
+from scarlog.domain.errors import Damaged, Invalid, NotFound, Refused
 from scarlog.server.cli.files import is_sqlite, opened, opened_to_read, progress_bar, written
 from scarlog.server.cli.options import DEFAULT_DB, Db
 
 if TYPE_CHECKING:
     from scarlog.server.store.database import Database
-    from scarlog.server.store.directory import TableRecord
+    from scarlog.server.store.directory import Seated, TableRecord
 
 app = typer.Typer()
 
@@ -27,9 +27,9 @@ def tables(db: Db = DEFAULT_DB) -> None:
 
     with opened_to_read(db) as database:
         records = Directory(database).tables()
-    _say(f"{'ID':12}  {'RULES':12}  {'COMMITS':>8}  NAME" if records else "There are no tables yet.")
+    say(f"{'ID':12}  {'RULES':12}  {'COMMITS':>8}  NAME" if records else "There are no tables yet.")
     for record in records:
-        _say(f"{record.id}  {record.rules:12}  {record.seq:8}  {record.name}")
+        say(f"{record.id}  {record.rules:12}  {record.seq:8}  {record.name}")
 
 
 @app.command()
@@ -50,19 +50,24 @@ def export(
 ) -> None:
     """Write a table's archive, spreadsheet or recap."""
     from scarlog.projections.exports import formats
-    from scarlog.server.records import order_export
+    from scarlog.server.records import order_export, whole_archive
 
     suffix = output.suffix.lower() if output else ""
     format = format or next((name for name in formats.FORMATS if suffix == f".{name}"), "jsonl")
     with opened_to_read(db) as database, progress_bar("Exporting") as progress:
-        order = order_export(database, _find(database, table).id, audience == "players", session, progress)
+        record, players, part = find_table(database, table), audience == "players", None
+        if format == "jsonl" and not players and not session:
+            chunks = whole_archive(database, record, progress)
+        else:
+            order = order_export(database, record.id, players, session, progress)
+            chunks, part = formats.export(order, format), order.session
         if str(output) == "-":
-            sys.stdout.buffer.writelines(formats.export(order, format))
+            sys.stdout.buffer.writelines(chunks)
             return
-        output = output or Path(formats.file_name(order, format))
+        output = output or Path(formats.file_name(record.name, part, players, format))
         with written(output, force, database.backend.name) as scratch, scratch.open("wb") as file:
-            file.writelines(formats.export(order, format))
-    _say(f"Wrote {output}")
+            file.writelines(chunks)
+    say(f"Wrote {output}")
 
 
 @app.command()
@@ -88,8 +93,7 @@ def import_(
 
     with file.open("rb") as archive, opened(db, create=True) as database, progress_bar("Importing") as shown:
         seated = import_archive(database, archive, shown)
-    _say(f"Imported as the new table {seated.table}.")
-    _say(f"The GM's link, shown only now, is the server's address and then /join#{seated.token}")
+    say_imported(seated)
 
 
 @app.command()
@@ -99,7 +103,8 @@ def backup(
     db: Db = DEFAULT_DB,
 ) -> None:
     """Copy a SQLite database, with its seats. This is safe while the server runs."""
-    from scarlog.server.store.backup import back_up
+    from scarlog.server.records import damage_in
+    from scarlog.server.store.backup import back_up, fault_in
 
     if "://" in db:
         raise Refused("This copies SQLite files. Back up PostgreSQL with pg_dump, which is safe during play.")
@@ -109,7 +114,14 @@ def backup(
         progress_bar("Copying") as progress,
     ):
         back_up(database, scratch, progress)
-    _say(f"Wrote {file}")
+        with opened_to_read(str(scratch), upgrade=False) as copy:
+            damage = [fault] if (fault := fault_in(scratch)) else list(damage_in(copy))
+        if damage:  # the rest is worth keeping, but never in the place of a sound backup
+            kept = scratch.replace(f"{file.expanduser()}.damaged")
+            for line in damage:
+                say(f"BAD: {line}")
+            raise Invalid(f"The database is damaged, so its copy is {kept}, and {file} was not written.")
+    say(f"Wrote {file}")
 
 
 @app.command()
@@ -122,7 +134,7 @@ def delete(
     from scarlog.server.store.unready import erase, erase_abandoned, withdraw
 
     with opened(db) as database:
-        record = _find(database, table)
+        record = find_table(database, table)
         try:
             if not database.shared:  # the server of a SQLite file would go on showing the table
                 database.claim()
@@ -138,7 +150,7 @@ def delete(
         withdraw(database, record.id)
         erase(database, record.id)
         erase_abandoned(database)
-    _say(f"Deleted {_named(record)}.")
+    say(f"Deleted {_named(record)}.")
 
 
 def _verify_archive(path: Path) -> None:
@@ -151,7 +163,7 @@ def _verify_archive(path: Path) -> None:
                 progress(file.tell(), size)
     header, chain = archive.header, archive.chain
     part = f", session {header.session}" if header.session else ""
-    _say(f"OK: {header.name}{part}. Commits: {chain.seq - header.after:,}. Last hash: {chain.hash}")
+    say(f"OK: {header.name}{part}. Commits: {chain.seq - header.after:,}. Last hash: {chain.hash}")
 
 
 def _verify_database(location: str) -> None:
@@ -165,16 +177,16 @@ def _verify_database(location: str) -> None:
             try:
                 with progress_bar(f"Verifying {record.id}") as progress:
                     last = verify_table(database, record, progress)
-                _say(f"OK: {_named(record)}. Commits: {record.seq:,}. Last hash: {last}")
-            except Invalid as error:
+                say(f"OK: {_named(record)}. Commits: {record.seq:,}. Last hash: {last}")
+            except (Damaged, Invalid, Refused) as error:
                 bad += 1
-                _say(f"BAD: {_named(record)}. {error}")
+                say(f"BAD: {_named(record)}. {error}")
     if bad:
         raise Invalid(f"Tables that failed: {bad} of {len(records)}.")
-    _say(f"Tables verified: {len(records)}.")
+    say(f"Tables verified: {len(records)}.")
 
 
-def _find(database: "Database", table: str) -> "TableRecord":
+def find_table(database: "Database", table: str) -> "TableRecord":
     from scarlog.server.store.directory import Directory
 
     records = Directory(database).tables()
@@ -186,11 +198,16 @@ def _find(database: "Database", table: str) -> "TableRecord":
     return found[0]
 
 
+def say_imported(seated: "Seated") -> None:
+    say(f"Imported as the new table {seated.table}.")
+    say(f"The GM's link, shown only now, is the server's address and then /join#{seated.token}")
+
+
 def _named(record: "TableRecord") -> str:
     return f"{record.name} ({record.id})"
 
 
-def _say(line: str) -> None:
+def say(line: str) -> None:
     # On Windows, output to a file or a pipe has no room for every letter of a name.
     encoding = sys.stdout.encoding
     typer.echo(line.encode(encoding, "replace").decode(encoding))

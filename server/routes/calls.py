@@ -42,7 +42,7 @@ STATUS = {
     "rate_limited": 429,
     "unavailable": 503,
 }
-_HEADERS = {"cache-control": "no-store", "x-content-type-options": "nosniff"}
+JSON_HEADERS = {"cache-control": "no-store", "x-content-type-options": "nosniff"}
 _ADVICE = {401: {"www-authenticate": "Bearer"}, 429: {"retry-after": "1"}, 503: {"retry-after": "1"}}
 
 
@@ -158,7 +158,7 @@ def query(request: Request, kind: type[T]) -> T:
 
 
 def answer(value: Any, status: int = 200) -> Response:
-    return Response(msgspec.json.encode(value), status, _HEADERS, "application/json")
+    return Response(msgspec.json.encode(value), status, JSON_HEADERS, "application/json")
 
 
 def refusal(error: ScarlogError, sent: bytes = b"") -> Response:

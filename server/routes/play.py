@@ -1,8 +1,6 @@
 """Playing and reading a table over HTTP."""
 
-import asyncio
-from itertools import islice
-from typing import Annotated, Generic
+from typing import Annotated, Any, Generic
 
 from msgspec import Meta, Struct
 from starlette.requests import Request
@@ -15,10 +13,11 @@ from scarlog.domain.state import AnyState
 from scarlog.domain.values import Id, Seq, Strict, decode
 from scarlog.projections.audience import state_view
 from scarlog.projections.audit import Filters, audit
-from scarlog.projections.commits import Chronicler
-from scarlog.projections.frames import Q, StateView, V, W
+from scarlog.projections.frames import AnyCommitFrame, Q, StateView, V, W
+from scarlog.projections.paging import take_page
 from scarlog.server.errand import play
 from scarlog.server.routes.calls import T, answer, as_seat, body, query, refusal
+from scarlog.server.routes.reads import Reading
 
 MAX_PAGE = 1000
 
@@ -50,6 +49,7 @@ class AuditQuery(PageQuery, frozen=True):
     session: Annotated[int, Meta(ge=1)] | None = None
     seat: Id | None = None
     event: Id | None = None
+    brief: bool = False
 
 
 class StateAt(Struct, Generic[V, Q, W]):
@@ -73,14 +73,17 @@ async def send_command(request: Request) -> Response:
 
 async def read_state(request: Request) -> Response:
     table, seat = await as_seat(request)
-    asked, seq, state = query(request, StateQuery), table.head.seq, table.head.state
-    if asked != StateQuery() and seat.role != "gm":
+    asked, reading = query(request, StateQuery), Reading(request, table, seat)
+    if asked != StateQuery() and reading.players:
         raise Forbidden("Only a GM may ask for the state at a `seq`, or `before` one.")
-    if asked.seq is not None:
-        seq, state = asked.seq, await asyncio.to_thread(table.history().state_at, asked.seq)
-    elif asked.before is not None:
-        state = await asyncio.to_thread(_state_before, table.history(), asked.before)
-    return answer(StateAt(seq, state_view(table.book, state, seat.role != "gm", seat.plays)))
+
+    def state_at() -> StateAt[Any, Any, Any]:
+        history = reading.history
+        seq = history.seq if asked.seq is None else asked.seq
+        state = history.state_at(seq) if asked.before is None else _state_before(history, asked.before)
+        return StateAt(seq, state_view(table.book, state, reading.players, seat.plays))
+
+    return await reading.answer(state_at)
 
 
 def _state_before(history: History, seq: int) -> AnyState:
@@ -90,26 +93,21 @@ def _state_before(history: History, seq: int) -> AnyState:
 
 
 async def read_log(request: Request) -> Response:
-    table, seat = await as_seat(request)
-    asked = query(request, LogQuery)
-    log = Chronicler(table.book, table.history(), seat.plays).log(
-        seat.role != "gm", min(asked.after, table.head.seq)
-    )
+    reading, asked = Reading(request, *await as_seat(request)), query(request, LogQuery)
 
-    def page() -> Response:
-        frames = [frame for _, frame in islice(log, asked.limit + 1)]
-        return answer(Page(frames[: asked.limit], more=len(frames) > asked.limit))
+    def page() -> Page[AnyCommitFrame]:
+        log = reading.chronicler().log(reading.players, min(asked.after, reading.history.seq))
+        return Page(*take_page((frame for _, frame in log), asked.limit))
 
-    return await asyncio.to_thread(page)
+    return await reading.answer(page)
 
 
 async def read_audit(request: Request) -> Response:
-    table, seat = await as_seat(request)
-    asked, chronicler = query(request, AuditQuery), Chronicler(table.book, table.history(), seat.plays)
-    before = table.head.seq + 1 if asked.before is None else asked.before
+    reading, asked = Reading(request, *await as_seat(request)), query(request, AuditQuery)
+    before = reading.history.seq + 1 if asked.before is None else asked.before
     filters = Filters(asked.actor, asked.session, asked.seat, asked.event)
-    return await asyncio.to_thread(
-        lambda: answer(Page(*audit(chronicler, seat.role != "gm", before, asked.limit, filters)))
+    return await reading.answer(
+        lambda: Page(*audit(reading.chronicler(), reading.players, before, asked.limit, filters, asked.brief))
     )
 
 

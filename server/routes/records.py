@@ -4,20 +4,17 @@ import asyncio
 import secrets
 import tempfile
 import threading
-from collections.abc import AsyncIterator, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from typing import Annotated, Literal
 from urllib.parse import quote
 
 from msgspec import Meta, Struct
 from msgspec.json import encode
 from starlette.requests import Request
-from starlette.responses import Response, StreamingResponse
+from starlette.responses import Response
 from starlette.routing import Route
 
 from scarlog.domain.errors import NotFound, ScarlogError, Unavailable
 from scarlog.domain.values import Id, Name, Strict, decode
-from scarlog.projections.commits import Chronicler
 from scarlog.projections.exports.archive import MAX_ARCHIVE
 from scarlog.projections.exports.formats import FORMATS, FormatName, export, file_name
 from scarlog.projections.frames import Ok
@@ -39,9 +36,7 @@ from scarlog.server.routes.calls import (
     query,
     refusal,
 )
-
-# Few, since each one competes with play for the interpreter. Further exports take turns, chunk by chunk.
-_EXPORTERS = ThreadPoolExecutor(2, "export")
+from scarlog.server.routes.reads import Reading
 
 
 class ExportQuery(Strict, frozen=True):
@@ -70,15 +65,14 @@ class SessionList(Struct):
 async def read_export(request: Request) -> Response:
     table, seat = await as_seat(request)
     asked = query(request, ExportQuery)
-    players = seat.role != "gm" or asked.audience == "players"
-    order = await asyncio.to_thread(
-        order_export, lobby(request).database, table.id, players, asked.session, landmarks=table.landmarks
+    reading = Reading(request, table, seat)
+    players = reading.players or asked.audience == "players"
+    database = lobby(request).database
+    order = await reading.run(
+        lambda: order_export(database, table.id, players, asked.session, history=reading.history)
     )
-    return StreamingResponse(
-        _in_turn(export(order, asked.format)),
-        headers=_download(file_name(order, asked.format)),
-        media_type=FORMATS[asked.format].media_type,
-    )
+    headers = _download(file_name(order.name, order.session, players, asked.format))
+    return reading.download(export(order, asked.format), headers, FORMATS[asked.format].media_type)
 
 
 async def import_table(request: Request) -> Response:
@@ -122,23 +116,17 @@ async def read_sample_roster(request: Request) -> Response:
 
 
 async def list_sessions(request: Request) -> Response:
-    table, seat = await as_seat(request)
-    chronicler = Chronicler(table.book, table.history())
-    if seat.role == "gm":
-        return answer(SessionList(await asyncio.to_thread(sessions, chronicler.history)))
-    return answer(SessionList(await asyncio.to_thread(sessions_for_players, chronicler)))
+    reading = Reading(request, *await as_seat(request))
+    return await reading.answer(
+        lambda: SessionList(
+            sessions_for_players(reading.chronicler()) if reading.players else sessions(reading.history)
+        )
+    )
 
 
 async def read_why(request: Request) -> Response:
-    table, seat = await as_seat(request)
-    asked, chronicler = query(request, WhyQuery), Chronicler(table.book, table.history())
-    return answer(await asyncio.to_thread(why, chronicler, seat.role != "gm", asked.actor, asked.box))
-
-
-async def _in_turn(pieces: Iterator[bytes]) -> AsyncIterator[bytes]:
-    """Each chunk is made off the event loop, and only once the client has taken the last."""
-    while chunk := await asyncio.get_running_loop().run_in_executor(_EXPORTERS, next, pieces, b""):
-        yield chunk
+    reading, asked = Reading(request, *await as_seat(request)), query(request, WhyQuery)
+    return await reading.answer(lambda: why(reading.chronicler(), reading.players, asked.actor, asked.box))
 
 
 def _download(name: str) -> dict[str, str]:

@@ -27,3 +27,13 @@ def back_up(database: Database, target: Path, progress: Callable[[int, int], Non
             raise Unavailable(f"The copy failed, and nothing was written: {error}") from None
         finally:
             source.rollback()
+
+
+def fault_in(copy: Path) -> str | None:
+    """The first thing that SQLite's own check finds wrong with a file."""
+    try:
+        with closing(sqlite3.connect(copy)) as connection:
+            verdict: str = connection.execute("PRAGMA integrity_check(1)").fetchone()[0]
+    except sqlite3.Error as error:
+        verdict = str(error)
+    return None if verdict == "ok" else verdict.splitlines()[-1]

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, inspect
 from sqlalchemy.exc import IntegrityError, SQLAlchemyError
 
 from scarlog import migrations
-from scarlog.domain.errors import Invalid, NotFound, Refused, Unavailable
+from scarlog.domain.errors import Damaged, Invalid, NotFound, Refused, Unavailable
 from scarlog.server.store.backend import Backend
 from scarlog.server.store.read_only import ReadOnlySqlite
 from scarlog.server.store.sqlite import Sqlite, Statements
@@ -52,7 +52,7 @@ class Database:
             self.backend.claim()
 
     def read(self) -> AbstractContextManager[Connection]:
-        return _guarded(self.backend.connect)
+        return _guarded(self.backend.connect, reading=True)
 
     def write(self) -> AbstractContextManager[Connection]:
         """A transaction that is on disk once the block has ended."""
@@ -131,14 +131,24 @@ def _backend_for(location: str, read_only: bool) -> Backend:
 
 
 @contextmanager
-def _guarded(connect: Callable[[], AbstractContextManager[Connection]]) -> Iterator[Connection]:
+def _guarded(
+    connect: Callable[[], AbstractContextManager[Connection]], reading: bool = False
+) -> Iterator[Connection]:
     try:
         with connect() as connection:
             yield connection
     except IntegrityError:
         raise
     except (SQLAlchemyError, sqlite3.Error) as error:
+        if reading and _is_corruption(getattr(error, "orig", error)):
+            raise Damaged("The database's file is damaged") from error
         raise _failed(error) from error
+
+
+def _is_corruption(error: object) -> bool:
+    """By SQLite's name for it, or PostgreSQL's codes for bad data and a bad index."""
+    name = getattr(error, "sqlite_errorname", None) or getattr(error, "sqlstate", None) or ""
+    return name.startswith(("SQLITE_CORRUPT", "XX001", "XX002"))
 
 
 def _failed(error: Exception) -> Unavailable:

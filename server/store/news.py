@@ -69,9 +69,11 @@ class Newsroom:
         return [self._news(question, *tail) for question, tail in zip(asked, tails, strict=True)]
 
     def _tail(self, table: str, seq: int) -> shared_log.Tail:
-        commits = TableLog(self._directory.database, table).rows(seq, seq + COMMITS_AT_ONCE)
         record = self._directory.tables_among([table]).get(table)
-        return record.revision if record else None, list(commits)
+        if record is None:
+            return None, []
+        commits = TableLog(self._directory.database, table).rows(seq, min(record.seq, seq + COMMITS_AT_ONCE))
+        return record.revision, list(commits)
 
     def _news(
         self, asked: _Question, revision: int | None, commits: list[tuple[bytes, str]]

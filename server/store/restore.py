@@ -1,15 +1,14 @@
 """Putting a backup in a SQLite database's place. Nothing is destroyed."""
 
 import os
-import sqlite3
 import sys
 import tempfile
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 
 from scarlog.domain.errors import Invalid
-from scarlog.server.store.backup import back_up
+from scarlog.server.store.backup import back_up, fault_in
 from scarlog.server.store.database import Database
 from scarlog.server.store.server_lock import ServerLock
 from scarlog.server.store.sqlite import resolved
@@ -44,13 +43,8 @@ def restore(backup: Database, location: str, progress: Callable[[int, int], None
 
 
 def _check(copy: Path, name: str) -> None:
-    try:
-        with closing(sqlite3.connect(copy)) as connection:
-            (verdict,) = connection.execute("PRAGMA integrity_check(1)").fetchone()
-    except sqlite3.Error as error:
-        verdict = str(error)
-    if verdict != "ok":
-        raise Invalid(f"{name} is damaged, so nothing was restored: {verdict.splitlines()[-1]}")
+    if fault := fault_in(copy):
+        raise Invalid(f"{name} is damaged, so nothing was restored: {fault}")
 
 
 def _keep_owner(path: Path, copy: Path) -> None:

@@ -13,21 +13,13 @@ from scarlog.server.store.group_commit import GroupCommit, Settled
 from scarlog.server.store.log import Row
 
 GIVE_WAY_SECONDS = 0.25  # the waiting node may have died, or have nothing to commit after all
+LARGE_ROW = 2**17  # bytes, which take PostgreSQL several milliseconds
 
 
-class TakingTurns(GroupCommit):
-    def __init__(self, database: Database) -> None:
+class _SharedCommit(GroupCommit):
+    def __init__(self, database: Database, lost: set[str]) -> None:
         super().__init__(database)
-        self._lost: set[str] = set()
-        self._giving_way: dict[str, asyncio.TimerHandle] = {}
-        self._held: dict[str, tuple[Row, Settled]] = {}
-
-    def append(self, row: Row, settled: Settled) -> None:
-        # Two losers must not wait for each other.
-        if row.table in self._giving_way and row.table not in self._lost:
-            self._held[row.table] = row, settled
-        else:
-            super().append(row, settled)
+        self._lost = lost
 
     def store_at_once(self, rows: list[Row]) -> bool:
         """Never, since a database across a network may not answer for many seconds."""
@@ -44,6 +36,33 @@ class TakingTurns(GroupCommit):
                 self.database.backend.hint(outcome, waiting=True)
         super().settle(rows, callers, outcome)
 
+
+class TakingTurns(_SharedCommit):
+    def __init__(self, database: Database) -> None:
+        super().__init__(database, lost=set())
+        self._large = _SharedCommit(
+            database, self._lost
+        )  # on a connection of their own, so no small one waits
+        self._giving_way: dict[str, asyncio.TimerHandle] = {}
+        self._held: dict[str, tuple[Row, Settled]] = {}
+
+    def append(self, row: Row, settled: Settled) -> None:
+        # Two losers must not wait for each other.
+        if row.table in self._giving_way and row.table not in self._lost:
+            self._held[row.table] = row, settled
+        else:
+            self._send(row, settled)
+
+    def _send(self, row: Row, settled: Settled) -> None:
+        if len(row.body) + len(row.snapshot or b"") < LARGE_ROW:
+            super().append(row, settled)
+        else:
+            self._large.append(row, settled)
+
+    async def close(self) -> None:
+        await super().close()
+        await self._large.close()
+
     def hear(self, table: str, waiting: bool) -> None:
         """Another node is waiting for its turn at this table, or has had it."""
         if not waiting:
@@ -56,4 +75,4 @@ class TakingTurns(GroupCommit):
         if timer := self._giving_way.pop(table, None):
             timer.cancel()
         if held := self._held.pop(table, None):
-            super().append(*held)
+            self._send(*held)

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from sqlalchemy import text
 
-from scarlog.domain.errors import Invalid, Refused, Unavailable
+from scarlog.domain.errors import Damaged, Invalid, Refused, Unavailable
 from scarlog.domain.history import History
 from scarlog.projections.audience import state_view
 from scarlog.projections.exports.archive import VERSION, Archive
@@ -255,5 +255,5 @@ def test_verify_names_the_first_bad_commit_of_a_database(database, damage, messa
         ).all():
             connection.execute(text(f"DROP TRIGGER {trigger}"))
         connection.execute(text(damage))
-    with pytest.raises(Invalid, match=message):
+    with pytest.raises((Damaged, Invalid), match=message):
         verify_table(database, record)

@@ -76,12 +76,12 @@ async def test_a_log_gives_back_the_very_bytes_that_it_was_given(database, table
     assert await append(database, first) + await append(database, second) == [True, True]
 
     assert log.tip() == (2, second.hash)
-    assert log.bodies(0, 2**53) == [first.body, second.body]
-    assert log.rows(1, 2) == [(second.body, second.hash)]
+    assert log.page(0, 2) == [first.body, second.body]
+    assert list(log.rows(1, 2)) == [(second.body, second.hash)]
     assert [log.last_snapshot(upto) for upto in (1, 2, 3)] == [None, (2, b"\x00state"), (2, b"\x00state")]
     assert list(log.landmarks("jump", 0, 2)) == [first.body, second.body]
     assert list(log.landmarks("session", 0, 2)) == [first.body]
-    assert list(log.landmarks("visibility", 0, 2)) == []
+    assert list(log.landmarks("cast", 0, 2)) == []
 
 
 async def test_a_lost_race_stores_nothing_and_spares_the_rest_of_its_batch(database, directory):
@@ -91,7 +91,7 @@ async def test_a_lost_race_stores_nothing_and_spares_the_rest_of_its_batch(datab
     assert await append(database, *late) == [True, False, True, True, False, False]
 
     logs = [TableLog(database, id) for id in ids]
-    assert [log.bodies(0, 9) for log in logs] == [[b"late"], [b"won"], [b"late"], [b"late"], [b"won"]]
+    assert [log.body(1) for log in logs] == [b"late", b"won", b"late", b"late", b"won"]
     assert [bool(log.last_snapshot(1)) for log in logs] == [True, False, True, True, False]
     assert [len(list(log.landmarks("jump", 0, 9))) for log in logs] == [1, 0, 1, 1, 0]
 

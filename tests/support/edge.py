@@ -227,9 +227,11 @@ def imported(server, archive):
 class Neighbour:
     """Another table, which plays one command after another for as long as the block lasts."""
 
-    def __init__(self, server):
-        self.gm = server.new_table()
-        self.gm.add("chen")
+    def __init__(self, server, gm=None, pause=0.002):
+        """Given a GM whose table has Chen, it plays there instead."""
+        self.gm, self._alone, self._pause = gm or server.new_table(), not gm, pause
+        if not gm:
+            self.gm.add("chen")
         self.waits = []  # seconds, for each command
 
     def __enter__(self):
@@ -247,9 +249,13 @@ class Neighbour:
         with seated(self.gm) as wire:
             while not self._stop:
                 began, seq = time.perf_counter(), len(self.waits) + 2
-                assert wire.ask(frame("set_actor", actor="chen", name=f"Chen {seq}"))["seq"] == seq
+                wire.write(text_frame(frame("set_actor", actor="chen", name=f"Chen {seq}")))
+                # Others' commits can be large, and to parse them would count as the server's time.
+                while not (reply := wire.frame()[1]).startswith((b'{"type":"ok"', b'{"type":"error"')):
+                    pass
+                assert json.loads(reply)["seq"] == seq if self._alone else b'"ok"' in reply, reply
                 self.waits.append(time.perf_counter() - began)
-                time.sleep(0.002)
+                time.sleep(self._pause)
 
     def during(self, job):
         """What the job gives, and the wait for each command that was answered before it ended."""

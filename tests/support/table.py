@@ -43,7 +43,7 @@ class MemoryLog:
         self.snapshots = self.snapshots | dict(rebuilt)
         return True
 
-    def bodies(self, after, upto):
+    def page(self, after, upto):
         return self.stored[after:upto]
 
     def last_snapshot(self, upto):

@@ -520,6 +520,38 @@ export namespace DinoPirates {
     session: number;
     title?: string;
   };
+  /** It was damaged, or rested on one that was. */
+  export type CommitLost = {
+    type: "commit_lost";
+  };
+  /** The table as a sound snapshot had it, which brings back the effects of lost commits. */
+  export type StateRecovered = {
+    type: "state_recovered";
+    state: DinoPirates.State;
+  };
+  /** Only a fresh `draft` is ever changed. Drafts share every actor that they do not replace. */
+  export type State = {
+    actors: Record<string, DinoPirates.Combatant>;
+    prompts: Record<string, DinoPirates.SavePrompt | DinoPirates.RecoveryPrompt | DinoPirates.RerollPrompt>;
+    scene: DinoPirates.DinoScene;
+  };
+  export type DinoScene = {
+    number: number;
+    kind: "climactic" | "dramatic" | "ordinary";
+    round: number;
+    order: Array<DinoPirates.Place>;
+    turn: string | null;
+    turn_lost: boolean;
+    spent: Array<string>;
+    drained: Array<string>;
+  };
+  /** A place in the initiative order. */
+  export type Place = {
+    actor: string;
+    total: number;
+    bonus: number;
+    tiebreak?: number;
+  };
   export type AttackMade = {
     type: "attack_made";
     targets: Array<string>;
@@ -657,13 +689,6 @@ export namespace DinoPirates {
     type: "order_set";
     order: Array<DinoPirates.Place>;
   };
-  /** A place in the initiative order. */
-  export type Place = {
-    actor: string;
-    total: number;
-    bonus: number;
-    tiebreak?: number;
-  };
   export type RoundBegan = {
     type: "round_began";
     round: number;
@@ -767,6 +792,8 @@ export namespace DinoPirates {
     | DinoPirates.AnswerReplaced
     | DinoPirates.DieAdded
     | DinoPirates.SessionEnded
+    | DinoPirates.CommitLost
+    | DinoPirates.StateRecovered
     | DinoPirates.AttackMade
     | DinoPirates.DamageIgnored
     | DinoPirates.AttackRolled
@@ -1162,6 +1189,25 @@ export namespace NoDice {
     session: number;
     title?: string;
   };
+  /** It was damaged, or rested on one that was. */
+  export type CommitLost = {
+    type: "commit_lost";
+  };
+  /** The table as a sound snapshot had it, which brings back the effects of lost commits. */
+  export type StateRecovered = {
+    type: "state_recovered";
+    state: NoDice.State;
+  };
+  /** Only a fresh `draft` is ever changed. Drafts share every actor that they do not replace. */
+  export type State = {
+    actors: Record<string, NoDice.Character>;
+    prompts: Record<string, NoDice.AllocatePrompt>;
+    scene: NoDice.NoDiceScene;
+  };
+  export type NoDiceScene = {
+    number: number;
+    decks: Record<string, Array<string>>;
+  };
   export type DamageDealt = {
     type: "damage_dealt";
     target: string;
@@ -1242,6 +1288,8 @@ export namespace NoDice {
     | NoDice.AnswerReplaced
     | NoDice.DieAdded
     | NoDice.SessionEnded
+    | NoDice.CommitLost
+    | NoDice.StateRecovered
     | NoDice.DamageDealt
     | NoDice.PointsTaken
     | NoDice.PointsHealed

@@ -107,7 +107,7 @@ export class Desk extends Screen {
         wanted = false;
         await read().catch((error) => {
           if (error.name !== "ScarlogError") reportError(error);
-          else if (error.code === "unavailable") setTimeout(load, 2000);
+          else if (["unavailable", "rate_limited"].includes(error.code)) setTimeout(load, 2000);
         });
         this.draw();
       }

@@ -26,6 +26,9 @@ export class Log {
   #before;
   #size = PAGE;
   #more = false;
+  /** The last page ended early, at its limit in bytes or at damage. */
+  #cutShort = false;
+  #flaw = "";
   #loaded = false;
   /** Each return to the present draws the list afresh, which scrolls it to the newest entry. */
   #returns = 0;
@@ -66,7 +69,8 @@ export class Log {
   /** @param {(entry: Entry) => Child} [tools] */
   view(tools) {
     const older = () => {
-      if (this.#size < WINDOW) this.#size += PAGE;
+      if (this.#cutShort) this.#before = this.entries[0].seq;
+      else if (this.#size < WINDOW) this.#size += PAGE;
       else this.#before = this.entries.at(-PAGE)?.seq;
       this.#reload();
     };
@@ -79,6 +83,7 @@ export class Log {
         !this.#desk.past &&
         h("button.small", { type: "button", onclick: () => this.show() }, "Show the newest"),
       items.length ? h("ol", {}, items) : this.#loaded && h("p.hint", {}, "Nothing has happened yet."),
+      this.#flaw && h("p.error", {}, this.#flaw),
       this.#more && h("button.small", { type: "button", onclick: older }, "Show older"),
     );
   }
@@ -87,7 +92,13 @@ export class Log {
     const { table } = this.#desk;
     const [before, asOf] = [this.#before, table.seq];
     /** @type {{ commits: Entry[], more: boolean }} */
-    const page = await table.api.get(table.path("/audit"), { before, limit: this.#size });
+    const page = await table.api
+      .get(table.path("/audit"), { before, limit: this.#size, brief: true })
+      .catch((error) => {
+        if (error.code === "refused") this.#flaw = error.message;
+        throw error;
+      });
+    [this.#flaw, this.#cutShort] = ["", page.more && page.commits.length < this.#size];
     const last = Math.max(page.commits.at(-1)?.seq ?? 0, asOf);
     const meanwhile = this.entries.filter(
       ({ seq }) => before === undefined && seq > last && seq <= table.seq,
