@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from benchmarks import workload
 from scarlog.domain.chain import GENESIS
 from scarlog.domain.commit import Head
-from scarlog.domain.decide import Occasion, decide
+from scarlog.domain.decide import DecisionContext, decide
 from scarlog.domain.dino_pirates import GAME
 from scarlog.domain.seats import Seat
 from scarlog.server.store.database import Database
@@ -31,7 +31,11 @@ def play(seed: int) -> Iterator[Head]:
             encode({"type": "command", "id": f"{head.seq:08x}", "command": command})
         )
         head = decide(
-            GAME, head, request, Occasion(_SEATS[seat], datetime.now(UTC), chance, workload.HEROES), None
+            GAME,
+            head,
+            request,
+            DecisionContext(_SEATS[seat], datetime.now(UTC), chance, workload.HEROES),
+            None,
         )
         yield head
 

@@ -18,7 +18,7 @@ from scarlog.domain.timeline import TimelineCommand
 SESSION_GAP = timedelta(hours=6)  # GMs forget to end sessions
 
 
-class Occasion(msgspec.Struct, frozen=True):
+class DecisionContext(msgspec.Struct, frozen=True):
     """Everything outside the log that a decision depends on."""
 
     seat: Seat
@@ -29,30 +29,30 @@ class Occasion(msgspec.Struct, frozen=True):
 
 
 def decide(
-    game: Game, head: Head, request: Request[Command], occasion: Occasion, history: History | None
+    game: Game, head: Head, request: Request[Command], context: DecisionContext, history: History | None
 ) -> Head:
     """The head that the table would have after this request. Only a timeline command needs `history`."""
-    seat, command = occasion.seat, request.command
+    seat, command = context.seat, request.command
     check_role(seat, request)
     entered = entered_dice(request.dice) if request.dice else []
-    dice = Dice(occasion.chance, entered)
+    dice = Dice(context.chance, entered)
     for die in entered:
         if die.purpose not in game.purposes:
             known = ", ".join(game.purposes) or "none, since this game rolls no dice"
             raise Invalid(f"`dice` names the purpose {die.purpose!r}. The purposes are: {known}.")
 
-    play: AnyPlay = Play(head.state, head.seq + 1, dice, occasion.played, None if seat.role == "gm" else seat)
+    play: AnyPlay = Play(head.state, head.seq + 1, dice, context.played, None if seat.role == "gm" else seat)
     if play.player:
-        decide_for_player(play, command, request.dice, occasion.player_dice)
+        decide_for_player(play, command, request.dice, context.player_dice)
     elif not isinstance(command, TimelineCommand):
         command.decide(play)
 
     commit: AnyCommit = Commit(
         seq=play.seq,
-        at=occasion.at,
+        at=context.at,
         by=Author(seat.id, seat.name),
         id=request.id,
-        session=_session(head.commit, occasion.at),
+        session=_session(head.commit, context.at),
         command=_encoded(command),
         events=play.events,
         dice=dice.used,
@@ -64,7 +64,7 @@ def decide(
     )
     if isinstance(command, TimelineCommand):
         assert history
-        return command.travel(commit, history, dice, occasion.played)
+        return command.travel(commit, history, dice, context.played)
     return Head(play.state, commit)
 
 

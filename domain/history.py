@@ -5,22 +5,20 @@ from copy import copy
 from functools import cached_property
 from hashlib import sha256
 from itertools import chain
-from typing import TYPE_CHECKING, Protocol, Self
+from typing import Protocol, Self
 from weakref import proxy
 
 import msgspec
 from cachetools import LRUCache
 
 from scarlog.domain.branch import Branch
+from scarlog.domain.codec import Codec
 from scarlog.domain.commit import AnyCommit, AnyStep, Cursor, Head
 from scarlog.domain.errors import Damaged, NotFound
 from scarlog.domain.landmarks import Landmark, LandmarkCache, Outline, outline
 from scarlog.domain.snapshots import SNAPSHOT_EVERY, Snapshot
 from scarlog.domain.state import AnyState, evolve
 from scarlog.domain.values import MAX_ACTORS
-
-if TYPE_CHECKING:
-    from scarlog.domain.game import Game
 
 CACHED_BYTES = 2**21  # of encoded commits, in each of a history's caches, though any two entries fit
 CACHED_ACTORS = 10_000  # over all the states that it keeps
@@ -50,7 +48,7 @@ class History:
 
     def __init__(
         self,
-        game: "Game",
+        game: Codec,
         log: Log,
         seq: int,
         state: AnyState | None = None,

@@ -1,14 +1,11 @@
 """What a table holds, and the events that change it. Each game extends these types."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 from msgspec import Struct
 
 from scarlog.domain.values import Visibility, snake_case
-
-if TYPE_CHECKING:
-    from scarlog.domain.play import AnyPlay
 
 
 class Actor(Struct, frozen=True, gc=False, kw_only=True):
@@ -29,8 +26,8 @@ class Prompt(Struct, frozen=True, gc=False, tag_field="kind"):
     actor: str
     step: int  # the step that caused it, which decides the order of answers
 
-    def settle(self, play: "AnyPlay") -> None:
-        """Answer it as the rules do when nobody chooses."""
+    def settle(self, play: Any) -> None:
+        """Answer it as the rules do when nobody chooses. `play` is a `Play`."""
         raise NotImplementedError
 
 

@@ -11,8 +11,8 @@ from scarlog.domain.commit import AnyCommit, AnyStep, E
 from scarlog.domain.dice import Die
 from scarlog.domain.snapshots import SNAPSHOT_EVERY
 from scarlog.domain.state import evolve
-from scarlog.projections.commits import Chronicler
-from scarlog.projections.fates import Status, replaced_by, undone_by
+from scarlog.projections.commit_status import CommitStatus, replaced_by, undone_by
+from scarlog.projections.commits import CommitProjector
 from scarlog.projections.frames import AnyCommitFrame, Changes, CommitFrame, Q, V, W
 from scarlog.projections.paging import take_page
 
@@ -50,7 +50,7 @@ class Correction(Struct, omit_defaults=True):
 
 class Entry(CommitFrame[E, V, Q, W], Generic[E, V, Q, W], tag="commit", kw_only=True):
     session: int
-    status: Status
+    status: CommitStatus
     status_by: int | None = None  # the rewind that undid it, or the amend that replaced it
     now: Correction | None = None
     # For a GM only.
@@ -63,14 +63,14 @@ AnyEntry = Entry[Any, Any, Any, Any]
 
 
 def audit(
-    chronicler: Chronicler, players: bool, before: int, limit: int, filters: Filters, brief: bool = False
+    projector: CommitProjector, players: bool, before: int, limit: int, filters: Filters, brief: bool = False
 ) -> tuple[list[AnyEntry], bool]:
     """The newest `limit` matching commits below `before`, oldest first, and whether there are older ones."""
-    found = _newest_first(chronicler, players, before, filters)
+    found = _newest_first(projector, players, before, filters)
     page, more = take_page(((commit, _brief(frame) if brief else frame) for commit, frame in found), limit)
-    undone = undone_by(chronicler.history, [commit.seq for commit, _ in page if commit.cursor is None])
+    undone = undone_by(projector.history, [commit.seq for commit, _ in page if commit.cursor is None])
     entries = [
-        _entry(chronicler, players, commit, frame, undone.get(commit.seq)) for commit, frame in page[::-1]
+        _entry(projector, players, commit, frame, undone.get(commit.seq)) for commit, frame in page[::-1]
     ]
     return entries, more
 
@@ -80,24 +80,24 @@ def _brief(frame: AnyCommitFrame) -> AnyCommitFrame:
 
 
 def _newest_first(
-    chronicler: Chronicler, players: bool, before: int, filters: Filters
+    projector: CommitProjector, players: bool, before: int, filters: Filters
 ) -> Iterator[tuple[AnyCommit, AnyCommitFrame]]:
     # History is cheap to read forwards from a snapshot, so go back one at a time. Each amend has one.
-    last = min(before - 1, chronicler.history.seq)
+    last = min(before - 1, projector.history.seq)
     if filters.session:
-        later = (each for each in chronicler.history.landmarks("session") if each.session > filters.session)
+        later = (each for each in projector.history.landmarks("session") if each.session > filters.session)
         last = min(last, next((commit.seq - 1 for commit in later), last))
     while last > 0:
         after = (last - 1) // SNAPSHOT_EVERY * SNAPSHOT_EVERY
-        after = max([after, *(jump.seq for jump in chronicler.history.jumps(after, last - 1) if jump.amends)])
+        after = max([after, *(jump.seq for jump in projector.history.jumps(after, last - 1) if jump.amends)])
         # Only the states are held meanwhile, since they share their actors and commits can be large.
-        states = [(old, new) for _, old, new in islice(chronicler.history.walk(after), last - after)]
+        states = [(old, new) for _, old, new in islice(projector.history.walk(after), last - after)]
         for seq in range(last, after, -1):
-            commit, (old, new) = chronicler.history.commit(seq), states.pop()
+            commit, (old, new) = projector.history.commit(seq), states.pop()
             if filters.session and commit.session < filters.session:
                 return
             frame = (
-                chronicler.past(commit, old, new, players)
+                projector.past(commit, old, new, players)
                 if filters.session in (None, commit.session)
                 else None
             )
@@ -107,17 +107,17 @@ def _newest_first(
 
 
 def _entry(
-    chronicler: Chronicler, players: bool, commit: AnyCommit, frame: AnyCommitFrame, undone: int | None
+    projector: CommitProjector, players: bool, commit: AnyCommit, frame: AnyCommitFrame, undone: int | None
 ) -> AnyEntry:
     entry: AnyEntry = Entry(**asdict(frame), session=commit.session, status="live")
-    game, live, seq = chronicler.book.game, chronicler.history.live, commit.seq
+    game, live, seq = projector.book.game, projector.history.live, commit.seq
     stands = commit.is_step and not undone
     if undone:
         entry.status, entry.status_by = "undone", undone
     elif stands and live.holder(seq):
         version = live.version(seq)
         stands = version is not None
-        entry.now = _correction(chronicler, players, commit, frame, version.step) if version else None
+        entry.now = _correction(projector, players, commit, frame, version.step) if version else None
         if entry.now or not stands:
             entry.status, entry.status_by = "replaced", replaced_by(live, seq)
     if not players:
@@ -127,15 +127,15 @@ def _entry(
 
 
 def _correction(
-    chronicler: Chronicler, players: bool, first: AnyCommit, frame: AnyCommitFrame, step: AnyStep
+    projector: CommitProjector, players: bool, first: AnyCommit, frame: AnyCommitFrame, step: AnyStep
 ) -> Correction | None:
     if (step.events, step.command) == (first.events, first.command):
         return None
-    live = chronicler.history.live
+    live = projector.history.live
     before = live.state_before(step.seq)
-    text = chronicler.account(
+    text = projector.account(
         live.tip, step.seq, (step.events, before, evolve(before, step.events)), players
     ).text
     if players:  # a correction that they cannot see is none to them
         return Correction(text) if text != frame.text else None
-    return Correction(text, chronicler.book.game.upcast(step), step.dice)
+    return Correction(text, projector.book.game.upcast(step), step.dice)

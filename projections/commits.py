@@ -41,7 +41,7 @@ def for_seat(
     return replace(frame, changes=replace(frame.changes, prompts=frame.changes.prompts | prompts))
 
 
-class Chronicler:
+class CommitProjector:
     """Tells the commits of a history."""
 
     def __init__(
@@ -132,7 +132,7 @@ class Chronicler:
 
     def _rewrites_their_past(self, jump: AnyCommit, before: AnyState) -> bool:
         """As when it takes back the arrival of one who has left. Their pages must then read it again."""
-        earlier, tip = Chronicler(self.book, self.history.up_to(jump.seq - 1, before)), jump.seq - 1
+        earlier, tip = CommitProjector(self.book, self.history.up_to(jump.seq - 1, before)), jump.seq - 1
         if isinstance(event := jump.events[0], Rewound):
             return event.how != "redo" and earlier._subject(event.step, players=True) is not None
         return any(

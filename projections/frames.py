@@ -1,11 +1,12 @@
 """What clients receive."""
 
+from collections import Counter
 from datetime import datetime
 from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
 
-from scarlog.domain.commit import E
+from scarlog.domain.commit import AnyCommit, E
 from scarlog.domain.seats import Author, Seat
 from scarlog.domain.values import Visibility, snake_case
 
@@ -103,10 +104,35 @@ class CommitFrame(Frame, Generic[E, V, Q, W], tag="commit"):
 AnyCommitFrame = CommitFrame[Any, Any, Any, Any]
 
 
+class UnusedDie(Struct, frozen=True):
+    """A die that was entered, but that the rules did not call for."""
+
+    actor: str
+    purpose: str
+    face: int
+
+
 class Ok(Frame):
     id: str
     seq: int
     actors: list[str] | None = None  # the ids that the command made
+    unused_dice: list[UnusedDie] = []
+
+
+def ok_for(commit: AnyCommit) -> Ok:
+    """The same for a command and for every retry of it."""
+    return Ok(commit.id, commit.seq, list(commit.made) or None, unused_dice(commit) if commit.spare else [])
+
+
+def unused_dice(commit: AnyCommit) -> list[UnusedDie]:
+    unused = [UnusedDie(die.actor, die.purpose, die.face) for die in commit.spare]
+    if not commit.is_amend:
+        return unused
+    # An amend that left its step as it was had only the faces that were there already.
+    used = next((step.dice for step in commit.replayed if step.seq == commit.events[0].seq), commit.spare)
+    return list(
+        (Counter(unused) - Counter(UnusedDie(die.actor, die.purpose, die.face) for die in used)).elements()
+    )
 
 
 class DryRun(Frame, Generic[E, V, Q, W], tag="ok"):
@@ -119,6 +145,7 @@ class DryRun(Frame, Generic[E, V, Q, W], tag="ok"):
     changes: Changes[V, Q, W]
     before: dict[str, V | None]
     steps: list[Retold[E]]
+    unused_dice: list[UnusedDie] = []
 
 
 AnyDryRun = DryRun[Any, Any, Any, Any]

@@ -10,7 +10,7 @@ from scarlog.domain.commit import AnyCommit
 from scarlog.domain.errors import NotFound
 from scarlog.domain.history import History
 from scarlog.domain.timeline import SessionEnded
-from scarlog.projections.commits import Chronicler
+from scarlog.projections.commits import CommitProjector
 
 
 class Session(Struct, frozen=True):
@@ -44,12 +44,12 @@ def one_session(history: History, number: int) -> Session:
     raise NotFound(f"There is no session {number}. This table has had {len(known)}.")
 
 
-def sessions_for_players(chronicler: Chronicler) -> list[Session]:
+def sessions_for_players(projector: CommitProjector) -> list[Session]:
     """Each reaches only as far as players saw, so the GM's hidden preparation leaves no trace."""
     shown = []
-    for session in sessions(chronicler.history):
+    for session in sessions(projector.history):
         seqs = range(session.first_seq, session.last_seq + 1)
-        if (first := _first_seen(chronicler, seqs)) and (last := _first_seen(chronicler, reversed(seqs))):
+        if (first := _first_seen(projector, seqs)) and (last := _first_seen(projector, reversed(seqs))):
             shown.append(Session(session.number, session.title, first.seq, last.seq, first.at, last.at))
     return shown
 
@@ -59,9 +59,9 @@ def _close(found: list[Session], history: History, last: int) -> None:
         found[-1] = replace(found[-1], last_seq=last, ended_at=history.commit(last).at)
 
 
-def _first_seen(chronicler: Chronicler, seqs: Iterable[int]) -> AnyCommit | None:
+def _first_seen(projector: CommitProjector, seqs: Iterable[int]) -> AnyCommit | None:
     for seq in seqs:
-        commit = chronicler.history.commit(seq)
-        if commit.ends_session or chronicler.past(*next(chronicler.history.walk(seq - 1)), players=True):
+        commit = projector.history.commit(seq)
+        if commit.ends_session or projector.past(*next(projector.history.walk(seq - 1)), players=True):
             return commit
     return None

@@ -13,7 +13,7 @@ from scarlog.domain.prompts import PromptClosed, PromptOpened
 from scarlog.domain.seats import Author
 from scarlog.domain.snapshots import SNAPSHOT_EVERY
 from scarlog.domain.state import ActorEvent, AnyState, Event, evolve
-from scarlog.projections.commits import Chronicler
+from scarlog.projections.commits import CommitProjector
 
 MAX_REASONS = 100
 
@@ -34,14 +34,14 @@ class Why(Struct, frozen=True):
     more: bool  # whether older steps were left out
 
 
-def why(chronicler: Chronicler, players: bool, id: str, box: str) -> Why:
-    actor = chronicler.history.head.state.actors.get(id)
+def why(projector: CommitProjector, players: bool, id: str, box: str) -> Why:
+    actor = projector.history.head.state.actors.get(id)
     if actor is None or (players and actor.visibility == "hidden"):
         raise NotFound("There is no such actor.")
     if players and actor.visibility != "open":
         raise Forbidden(f"Only a GM may see how {actor.name} came to be as it is.")
-    inquiry = _Inquiry(chronicler, players, id)
-    boxes = inquiry.boxes(chronicler.history.head.state)
+    inquiry = _Inquiry(projector, players, id)
+    boxes = inquiry.boxes(projector.history.head.state)
     if box not in boxes:
         raise Invalid(f"`box` must be one of: {', '.join(boxes) or 'none, as this game has no boxes'}.")
     found = list(islice(inquiry.reasons(box), MAX_REASONS + 1)) if boxes[box] else []
@@ -51,8 +51,8 @@ def why(chronicler: Chronicler, players: bool, id: str, box: str) -> Why:
 class _Inquiry:
     """Goes back through one actor's past until nothing is left to explain."""
 
-    def __init__(self, chronicler: Chronicler, players: bool, actor: str) -> None:
-        self.chronicler = chronicler
+    def __init__(self, projector: CommitProjector, players: bool, actor: str) -> None:
+        self.projector = projector
         self.players = players
         self.actor = actor
         self.marked: set[str] = set()  # the boxes still to be explained
@@ -60,18 +60,18 @@ class _Inquiry:
 
     def boxes(self, state: AnyState) -> Mapping[str, object]:
         """To players, an actor that was not open then had no marks."""
-        book, actor = self.chronicler.book, state.actors.get(self.actor)
+        book, actor = self.projector.book, state.actors.get(self.actor)
         if actor is None or (self.players and actor.visibility != "open"):
             return {}
         return book.keepsakes.boxes(book.actor_view(actor))
 
     def reasons(self, box: str) -> Iterator[Reason]:
-        history = self.chronicler.history
+        history = self.projector.history
         self.marked = {box}
         for step, before, after in _backwards(history):
             if not self.prompts and before.actors.get(self.actor) is after.actors.get(self.actor):
                 continue
-            account = self.chronicler.account(
+            account = self.projector.account(
                 history.seq, step.seq, (step.events, before, after), self.players
             )
             changed = self._changed(before, after)
@@ -100,7 +100,7 @@ class _Inquiry:
                 self.prompts.remove(event.prompt.id)
                 involved = unexplained = True  # a held die was itself the answer to a prompt
             elif self._changed(states[index], states[index + 1]):
-                self.marked.update(self.chronicler.book.keepsakes.spilled_past(own[:index], event))
+                self.marked.update(self.projector.book.keepsakes.spilled_past(own[:index], event))
                 involved = unexplained = True
         return involved
 

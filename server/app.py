@@ -28,7 +28,7 @@ from scarlog.server.hub.pacer import Pacer
 from scarlog.server.lobby import Lobby
 from scarlog.server.logs import configure_logs
 from scarlog.server.rate_limit import Doorman
-from scarlog.server.routes import contract, node, owlbear, pages, play, records, seats, tables
+from scarlog.server.routes import contract, node, owlbear, pages, play, records, screen, seats, tables
 from scarlog.server.routes.calls import on_error
 from scarlog.server.settings import Settings
 from scarlog.server.store.database import Database
@@ -36,6 +36,7 @@ from scarlog.server.store.unready import keep_tidy
 
 ROUTES = [
     *play.ROUTES,
+    *screen.ROUTES,
     *tables.ROUTES,
     *seats.ROUTES,
     *records.ROUTES,

@@ -2,7 +2,7 @@
 
 from scarlog.domain.errors import Stale
 from scarlog.domain.seats import Seat
-from scarlog.projections.commits import Chronicler
+from scarlog.projections.commits import CommitProjector
 from scarlog.server.wire import Messages
 
 LOOK_BACK = 20  # commits from before the table was loaded. Any older one counts as seen
@@ -28,18 +28,18 @@ class LastSeen:
             and seat.role != "gm"
         )
 
-    def check(self, seat: Seat, expected: int, head: int, chronicler: Chronicler | None) -> None:
-        if chronicler and self.needs_history(seat, expected):
-            self._by_players = self._look_back(chronicler)
+    def check(self, seat: Seat, expected: int, head: int, projector: CommitProjector | None) -> None:
+        if projector and self.needs_history(seat, expected):
+            self._by_players = self._look_back(projector)
         own = (self._by_owners.get(actor, 0) for actor in seat.plays)
         newest = head if seat.role == "gm" else max([self._by_players or 0, *own])
         if not newest <= expected <= head:
             raise Stale("The table has moved on. Look at it again, then resend.")
 
-    def _look_back(self, chronicler: Chronicler) -> int:
+    def _look_back(self, projector: CommitProjector) -> int:
         """By what was pushed at the time, since the players' log leaves out a commit that hid someone."""
         oldest = max(self._loaded_at - LOOK_BACK, 0)
         for seq in range(self._loaded_at, oldest, -1):
-            if chronicler.live(*next(chronicler.history.walk(seq - 1)))[1]:
+            if projector.live(*next(projector.history.walk(seq - 1)))[1]:
                 return seq
         return oldest

@@ -14,7 +14,7 @@ from datetime import UTC, datetime
 import msgspec
 
 from scarlog.domain.commit import AnyCommit, Head
-from scarlog.domain.decide import Occasion, decide, encode_commit, is_retry
+from scarlog.domain.decide import DecisionContext, decide, encode_commit, is_retry
 from scarlog.domain.errors import Damaged, IdReused, NotFound
 from scarlog.domain.game import Request
 from scarlog.domain.history import History
@@ -23,8 +23,17 @@ from scarlog.domain.play import Command
 from scarlog.domain.seats import Author, Seat
 from scarlog.domain.timeline import TimelineCommand
 from scarlog.projections.audience import state_view
-from scarlog.projections.commits import Chronicler, tell_step
-from scarlog.projections.frames import AnyCommitFrame, AnyDryRun, DryRun, Frame, Ok, Welcome
+from scarlog.projections.commits import CommitProjector, tell_step
+from scarlog.projections.frames import (
+    AnyCommitFrame,
+    AnyDryRun,
+    DryRun,
+    Frame,
+    Ok,
+    Welcome,
+    ok_for,
+    unused_dice,
+)
 from scarlog.projections.rulebook import rulebook
 from scarlog.server.last_seen import LastSeen
 from scarlog.server.room import Room, Subscriber
@@ -119,21 +128,25 @@ class LiveTable:
         if history and not request.dry_run and (seq := self._seq_of.get(_key(seat.id, request.id))):
             return self._answer_again(request, seq)
         if request.expect is not None:
-            self._seen.check(seat, request.expect, before.seq, Chronicler(book, history) if history else None)
+            self._seen.check(
+                seat, request.expect, before.seq, CommitProjector(book, history) if history else None
+            )
 
-        occasion = Occasion(seat, datetime.now(UTC), _chance, room.played, room.record.player_dice)
-        head = decide(book.game, before, request, occasion, history)
+        context = DecisionContext(seat, datetime.now(UTC), _chance, room.played, room.record.player_dice)
+        head = decide(book.game, before, request, context, history)
         commit = head.commit
         assert commit
         body = encode_commit(book.game, commit)
         if history and commit.base:
-            frames = Chronicler(book, history.with_jump(head, body)).live(commit, before.state, head.state)
+            frames = CommitProjector(book, history.with_jump(head, body)).live(
+                commit, before.state, head.state
+            )
         else:
             frames = tell_step(book, commit, before.state, head.state)
         if request.dry_run:
-            return self._dry_run(request, frames[0])
+            return self._dry_run(request, commit, frames[0])
         row = row_for(book.game, self.id, head, body, before.commit, self._hash)
-        ok = _ok(commit)
+        ok = ok_for(commit)
         return Proposal(
             head, row.hash, messages(commit, frames, before.state, head.state), websocket_message(ok), row, ok
         )
@@ -193,21 +206,30 @@ class LiveTable:
         before = self.head.state
         history = History(self.book.game, self.log, commit.seq, landmarks=self.landmarks)
         after = history.state_after(commit, before)
-        frames = Chronicler(self.book, history).live(commit, before, after)
+        frames = CommitProjector(self.book, history).live(commit, before, after)
         return Told(Head(after, commit), hash, messages(commit, frames, before, after), b"")
 
     def _answer_again(self, request: Request[Command], seq: int) -> Ok:
         commit = self.book.game.commits.decode(self.log.body(seq))
         if not is_retry(request, commit):
             raise IdReused(f"The id {request.id!r} was used for another command. Give each its own.")
-        return _ok(commit)
+        return ok_for(commit)
 
-    def _dry_run(self, request: Request[Command], frame: AnyCommitFrame) -> AnyDryRun:
+    def _dry_run(self, request: Request[Command], commit: AnyCommit, frame: AnyCommitFrame) -> AnyDryRun:
         actors = self.head.state.actors
         before = {
             id: self.book.actor_view(actors[id]) if id in actors else None for id in frame.changes.actors
         }
-        return DryRun(request.id, self.head.seq, frame.events, frame.text, frame.changes, before, frame.steps)
+        return DryRun(
+            request.id,
+            self.head.seq,
+            frame.events,
+            frame.text,
+            frame.changes,
+            before,
+            frame.steps,
+            unused_dice(commit),
+        )
 
 
 def _key(seat: str, id: str) -> str:
@@ -224,8 +246,3 @@ def _recent_receipts(history: History) -> Iterator[_Receipt]:
     for seq in range(max(0, history.seq - RETRY_WINDOW) + 1, history.seq + 1):
         with suppress(Damaged):  # play needs only the commits since the last snapshot
             yield _receipts.decode(history.body(seq))
-
-
-def _ok(commit: AnyCommit) -> Ok:
-    """The same for a command and for every retry of it."""
-    return Ok(commit.id, commit.seq, list(commit.made) or None)

@@ -12,9 +12,9 @@ from scarlog.domain.errors import Damaged, Invalid, Refused, ScarlogError
 from scarlog.domain.history import History
 from scarlog.domain.landmarks import Landmark, landmarks_of
 from scarlog.domain.snapshots import SNAPSHOT_EVERY, is_intact
-from scarlog.projections.commits import Chronicler
+from scarlog.projections.commits import CommitProjector
 from scarlog.projections.exports.archive import Archive, Chain, write_gm_archive
-from scarlog.projections.exports.order import Order
+from scarlog.projections.exports.request import ExportRequest
 from scarlog.projections.exports.soundness import decode_commit, play_through
 from scarlog.projections.rulebook import Rulebook, rulebook
 from scarlog.projections.sessions import one_session
@@ -40,35 +40,35 @@ def _unwatched(done: int, total: int) -> None:
     pass
 
 
-def order_export(
+def prepare_export(
     database: Database,
     table: str,
     players: bool,
     session: int | None,
     progress: Progress = _unwatched,
     history: History | None = None,
-) -> Order:
+) -> ExportRequest:
     """An export of the table as it stands now. Later commits are no part of it."""
     directory = Directory(database)
     record, log = directory.table(table), TableLog(database, table)
     book = rulebook(record.rules)
     history = history or History(book.game, log, record.seq)
     seats = [seat for seat in directory.seats(table).values() if seat.role == "player"]
-    order: Order = Order(
+    request: ExportRequest = ExportRequest(
         name=record.name,
         rules=record.rules,
-        chronicler=Chronicler(book, history),
+        projector=CommitProjector(book, history),
         log=log,
         players=players,
         session=one_session(history, session) if session else None,
         played_by={actor: seat.name for seat in seats for actor in seat.actors},
         reached=lambda seq: progress(seq - seqs.start + 1, len(seqs)),
     )
-    seqs = order.seqs
+    seqs = request.seqs
     # First, since a download that has begun cannot turn into an error. A recap also reads what came after.
     for seq in range(seqs.start, history.seq + 1):
         history.body(seq)
-    return order
+    return request
 
 
 def whole_archive(

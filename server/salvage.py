@@ -17,7 +17,7 @@ from scarlog.domain.landmarks import Landmark, LandmarkCache, landmarks_of
 from scarlog.domain.salvage import CommitLost, StateRecovered
 from scarlog.domain.seats import Author
 from scarlog.domain.state import AnyState, Event
-from scarlog.projections.commits import Chronicler
+from scarlog.projections.commits import CommitProjector
 from scarlog.projections.exports.archive import Chain, write_gm_archive
 from scarlog.projections.exports.soundness import check_commit, decode_commit
 from scarlog.projections.rulebook import rulebook
@@ -98,7 +98,7 @@ class Salvage:
         self._log.append(body, landmarks_of(commit, self._last))
         try:
             history = History(self._book.game, self._log, seq, landmarks=self._landmarks)
-            state = check_commit(Chronicler(self._book, history, veiled=False), commit, self._state)
+            state = check_commit(CommitProjector(self._book, history, veiled=False), commit, self._state)
         except Invalid:
             self._log.pop()
             self._landmarks = LandmarkCache(self._log.landmarks)

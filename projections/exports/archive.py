@@ -14,7 +14,7 @@ from scarlog.domain.chain import GENESIS, link
 from scarlog.domain.errors import Invalid, ScarlogError, TooLarge
 from scarlog.domain.snapshots import SNAPSHOT_EVERY
 from scarlog.domain.values import Name, Seq, decode
-from scarlog.projections.exports.order import HashedLog, Order, hash_at
+from scarlog.projections.exports.request import ExportRequest, HashedLog, hash_at
 
 H = TypeVar("H", bound="Versioned")
 
@@ -49,11 +49,11 @@ class Closing(Struct, frozen=True, omit_defaults=True, tag_field="type", tag="en
     seal: str | None = None  # the header as one more link, since no commit's hash covers it
 
 
-def write_archive(order: Order) -> Iterator[bytes]:
-    session = order.session.number if order.session else None
-    if order.players:
-        return _for_players(order, session)
-    return write_gm_archive(order.name, order.rules, order.log, order.seqs, session, order.reached)
+def write_archive(request: ExportRequest) -> Iterator[bytes]:
+    session = request.session.number if request.session else None
+    if request.players:
+        return _for_players(request, session)
+    return write_gm_archive(request.name, request.rules, request.log, request.seqs, session, request.reached)
 
 
 def write_gm_archive(
@@ -71,13 +71,13 @@ def write_gm_archive(
     yield encode(Closing(len(seqs), last, link(last, header))) + b"\n"
 
 
-def _for_players(order: Order, session: int | None) -> Iterator[bytes]:
-    yield encode(Header(VERSION, order.name, order.rules, "players", session)) + b"\n"
-    count, seqs = 0, order.seqs
-    log = order.chronicler.log(players=True, after=seqs.start - 1)
+def _for_players(request: ExportRequest, session: int | None) -> Iterator[bytes]:
+    yield encode(Header(VERSION, request.name, request.rules, "players", session)) + b"\n"
+    count, seqs = 0, request.seqs
+    log = request.projector.log(players=True, after=seqs.start - 1)
     for commit, frame in takewhile(lambda told: told[0].seq in seqs, log):
         count += 1
-        order.reached(commit.seq)
+        request.reached(commit.seq)
         yield encode(frame) + b"\n"
     yield encode(Closing(count)) + b"\n"
 

@@ -7,8 +7,8 @@ from typing import Literal
 from msgspec import Struct
 
 from scarlog.projections.exports.archive import write_archive
-from scarlog.projections.exports.order import Order
 from scarlog.projections.exports.pages import write_html, write_markdown
+from scarlog.projections.exports.request import ExportRequest
 from scarlog.projections.exports.spreadsheet import write_csv
 from scarlog.projections.sessions import Session
 
@@ -19,7 +19,7 @@ FormatName = Literal["jsonl", "csv", "md", "html"]
 
 class Format(Struct, frozen=True):
     media_type: str
-    write: Callable[[Order], Iterator[bytes]]
+    write: Callable[[ExportRequest], Iterator[bytes]]
 
 
 FORMATS: dict[FormatName, Format] = {
@@ -30,10 +30,10 @@ FORMATS: dict[FormatName, Format] = {
 }
 
 
-def export(order: Order, format: FormatName) -> Iterator[bytes]:
+def export(request: ExportRequest, format: FormatName) -> Iterator[bytes]:
     """The file, in chunks that are worth a write each."""
     chunk = bytearray()
-    for piece in FORMATS[format].write(order):
+    for piece in FORMATS[format].write(request):
         chunk += piece
         if len(chunk) >= CHUNK:
             yield bytes(chunk)

@@ -7,8 +7,8 @@ from importlib.resources import files
 
 from jinja2 import Environment, FunctionLoader, StrictUndefined, Template
 
-from scarlog.projections.exports.order import Order
 from scarlog.projections.exports.recap import chapters
+from scarlog.projections.exports.request import ExportRequest
 from scarlog.projections.narration import counted
 
 # Entities, since some wikis take no backslash before these. A lone & is harmless, and reads better in a chat.
@@ -17,22 +17,22 @@ _MARKUP = re.compile(r"[\\`*_\[\]~|#$<>]|&(?=#?\w+;)")
 _LIST_MARKER = re.compile(r"^(\d+(?=[.)])|(?=[-+]))")
 
 
-def write_markdown(order: Order) -> Iterator[bytes]:
-    return _render("recap.md.jinja", order)
+def write_markdown(request: ExportRequest) -> Iterator[bytes]:
+    return _render("recap.md.jinja", request)
 
 
-def write_html(order: Order) -> Iterator[bytes]:
-    return _render("recap.html.jinja", order)
+def write_html(request: ExportRequest) -> Iterator[bytes]:
+    return _render("recap.html.jinja", request)
 
 
-def _render(template: str, order: Order) -> Iterator[bytes]:
+def _render(template: str, request: ExportRequest) -> Iterator[bytes]:
     # An amend in a later session can change this one, so it is the whole log's hash that vouches for a recap.
-    last_seq = order.chronicler.history.seq
+    last_seq = request.projector.history.seq
     stream = _template(template).stream(
-        order=order,
-        book=order.chronicler.book,
-        chapters=chapters(order),
-        last=None if order.players else (last_seq, order.hash_at(last_seq)),
+        request=request,
+        book=request.projector.book,
+        chapters=chapters(request),
+        last=None if request.players else (last_seq, request.hash_at(last_seq)),
     )
     stream.enable_buffering(200)
     return map(str.encode, stream)

@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from scarlog.projections.audience import state_view
-from scarlog.projections.exports.order import Order
+from scarlog.projections.exports.request import ExportRequest
 from scarlog.projections.exports.story import Passage, Telling
 from scarlog.projections.exports.tallies import FACES, Chart, Luck
 from scarlog.projections.frames import ActorView
@@ -41,14 +41,14 @@ class Portrait(Struct):
 class Chapter:
     """One session. Its figures are complete once `scenes` has been read to its end."""
 
-    def __init__(self, order: Order, title: str | None, passages: Iterator[Passage]) -> None:
+    def __init__(self, request: ExportRequest, title: str | None, passages: Iterator[Passage]) -> None:
         first = next(passages)
         self.number, self.title = first.commit.session, title
         self.started_at: datetime = first.commit.at
         self.ended_at = self.started_at
         self.steps = self.corrections = 0
         self.chart = Chart()
-        self._order, self._book = order, order.chronicler.book
+        self._request, self._book = request, request.projector.book
         self._passages = chain([first], passages)
         self._luck: dict[str, Luck] = {}
         self._views: dict[str, ActorView] = {}
@@ -95,7 +95,7 @@ class Chapter:
 
     def _open(self, first: Telling) -> None:
         self._scene = first.before.scene.number
-        self._views = state_view(self._book, first.before, self._order.players).actors
+        self._views = state_view(self._book, first.before, self._request.players).actors
         for view in self._views.values():
             self._plot(view.id, view)
 
@@ -137,11 +137,11 @@ class Chapter:
             self.chart.plot(id, reading, hero=bool(view and view.kind == "hero"))
 
     def _in_full(self, view: ActorView) -> bool:
-        return not self._order.players or view.visibility == "open"
+        return not self._request.players or view.visibility == "open"
 
     def _roller(self, actor: str) -> str:
         view = self._views.get(actor)
-        return self._order.played_by.get(actor) or (view.name if view and view.kind == "hero" else "The GM")
+        return self._request.played_by.get(actor) or (view.name if view and view.kind == "hero" else "The GM")
 
     def _portrait(self, view: ActorView) -> Portrait:
         portrait = Portrait(view, view.id in self._views, runs=self.chart.runs(view.id))
@@ -151,13 +151,13 @@ class Chapter:
         return portrait
 
 
-def chapters(order: Order) -> Iterator[Chapter]:
+def chapters(request: ExportRequest) -> Iterator[Chapter]:
     """The sessions in which the audience saw anything played."""
-    known = [order.session] if order.session else sessions(order.chronicler.history)
+    known = [request.session] if request.session else sessions(request.projector.history)
     titles = {session.number: session.title for session in known}
-    seen = (passage for passage in order.story() if _is_seen(passage.now) or _is_seen(passage.was))
+    seen = (passage for passage in request.story() if _is_seen(passage.now) or _is_seen(passage.was))
     for number, passages in groupby(seen, lambda passage: passage.commit.session):
-        yield Chapter(order, titles[number], passages)
+        yield Chapter(request, titles[number], passages)
 
 
 def _is_seen(telling: Telling | None) -> bool:

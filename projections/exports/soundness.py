@@ -14,7 +14,7 @@ from scarlog.domain.history import History
 from scarlog.domain.state import AnyState
 from scarlog.domain.timeline import Rewound
 from scarlog.domain.values import MAX_ACTORS
-from scarlog.projections.commits import Chronicler
+from scarlog.projections.commits import CommitProjector
 from scarlog.projections.narration import Cast
 from scarlog.projections.rulebook import Rulebook
 
@@ -44,33 +44,33 @@ def decode_commit(book: Rulebook, seq: int, body: bytes, previous: AnyCommit | N
 def play_through(book: Rulebook, history: History) -> Iterator[AnyCommit]:
     """Each commit, once it has been played and told."""
     # Each actor is shown as it was then, since the end is not known yet.
-    chronicler, state = Chronicler(book, history, veiled=False), history.state_at(0)
+    projector, state = CommitProjector(book, history, veiled=False), history.state_at(0)
     for seq in range(1, history.seq + 1):
         commit = history.commit(seq)
-        state = check_commit(chronicler, commit, state)
+        state = check_commit(projector, commit, state)
         yield commit
 
 
-def check_commit(chronicler: Chronicler, commit: AnyCommit, before: AnyState) -> AnyState:
+def check_commit(projector: CommitProjector, commit: AnyCommit, before: AnyState) -> AnyState:
     """Returns the state after it."""
     with _blaming(commit.seq):
-        after = chronicler.history.state_after(commit, before)
-        msgspec.json.encode(chronicler.live(commit, before, after))
+        after = projector.history.state_after(commit, before)
+        msgspec.json.encode(projector.live(commit, before, after))
         if commit.is_amend:
-            _check_replay(chronicler, commit)
-        _check_state(chronicler.book, before, after)
+            _check_replay(projector, commit)
+        _check_state(projector.book, before, after)
     return after
 
 
-def _check_replay(chronicler: Chronicler, amend: AnyCommit) -> None:
+def _check_replay(projector: CommitProjector, amend: AnyCommit) -> None:
     """A later amend may build on any of these states, and a recap tells each step."""
-    history, first = chronicler.history, amend.events[0].seq
+    history, first = projector.history, amend.events[0].seq
     earlier = Branch(history, amend.seq - 1)
     named = (first, *(step.seq for step in amend.replayed))
     _require(all(map(earlier.version, named)), "it revises something that is not a step of its branch")
     for step, before, after in Branch(history, amend.seq).play(first):
-        chronicler.tell(step.events, Cast(before, after), players=True)
-        _check_state(chronicler.book, before, after)
+        projector.tell(step.events, Cast(before, after), players=True)
+        _check_state(projector.book, before, after)
 
 
 def _check_state(book: Rulebook, before: AnyState, state: AnyState) -> None:

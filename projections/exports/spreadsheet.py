@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import msgspec
 
 from scarlog.domain.state import Event
-from scarlog.projections.exports.order import Order
+from scarlog.projections.exports.request import ExportRequest
 from scarlog.projections.exports.story import Passage, Telling
 from scarlog.projections.narration import Cast
 
@@ -22,24 +22,24 @@ Line = tuple[str, Event, str, Cast]
 """A status, an event, its sentence, and who is in it."""
 
 
-def write_csv(order: Order) -> Iterator[bytes]:
+def write_csv(request: ExportRequest) -> Iterator[bytes]:
     yield "\ufeff".encode() + _encoded([COLUMNS])  # without the mark, Excel does not read UTF-8
-    for passage in order.story():
+    for passage in request.story():
         commit = passage.commit
         stamp = (commit.seq, commit.session, f"{commit.at:%Y-%m-%d %H:%M:%S}", _inert(commit.by.name))
-        yield _encoded([(*stamp, *_cells(*line)) for line in _lines(order, passage)])
+        yield _encoded([(*stamp, *_cells(*line)) for line in _lines(request, passage)])
 
 
-def _lines(order: Order, passage: Passage) -> Iterator[Line]:
+def _lines(request: ExportRequest, passage: Passage) -> Iterator[Line]:
     if passage.was:
         yield from _told("replaced" if passage.now else "undone", passage.was)
     if passage.now:
         yield from _told("corrected" if passage.was else "live", passage.now)
     elif not passage.was and (
-        frame := order.chronicler.past(passage.commit, passage.before, passage.after, order.players)
+        frame := request.projector.past(passage.commit, passage.before, passage.after, request.players)
     ):
-        cast = order.chronicler.around(passage.commit.seq, passage.before, passage.after, order.players)
-        say = order.chronicler.book.narrator.sentences
+        cast = request.projector.around(passage.commit.seq, passage.before, passage.after, request.players)
+        say = request.projector.book.narrator.sentences
         sentences = [say[type(event)](event, cast) for event in frame.events[1:]]
         opening = frame.text[: len(frame.text) - sum(map(bool, sentences))]
         for event, sentence in zip(frame.events, [" ".join(opening), *sentences], strict=True):

@@ -8,7 +8,7 @@ from msgspec import Struct
 from scarlog.domain.commit import AnyCommit, AnyStep
 from scarlog.domain.state import AnyState, evolve
 from scarlog.projections.audience import Account
-from scarlog.projections.commits import Chronicler
+from scarlog.projections.commits import CommitProjector
 
 
 class Telling(Struct):
@@ -29,14 +29,14 @@ class Passage(Struct):
     was: Telling | None = None  # the step as first played, if it now reads otherwise
 
 
-def story(chronicler: Chronicler, players: bool, seqs: range) -> Iterator[Passage]:
-    live = chronicler.history.live
+def story(projector: CommitProjector, players: bool, seqs: range) -> Iterator[Passage]:
+    live = projector.history.live
 
     def tell(tip: int, step: AnyStep, before: AnyState, after: AnyState) -> Telling:
-        cast = chronicler.around_step(tip, step.seq, before, after, players)
-        return Telling(chronicler.tell(step.events, cast, players), *cast.states)
+        cast = projector.around_step(tip, step.seq, before, after, players)
+        return Telling(projector.tell(step.events, cast, players), *cast.states)
 
-    for commit, before, after in islice(chronicler.history.walk(seqs.start - 1), len(seqs)):
+    for commit, before, after in islice(projector.history.walk(seqs.start - 1), len(seqs)):
         passage, seq = Passage(commit, before, after), commit.seq
         if commit.is_step:
             original = tell(seq, commit, before, after)

@@ -50,7 +50,7 @@ def export(
 ) -> None:
     """Write a table's archive, spreadsheet or recap."""
     from scarlog.projections.exports import formats
-    from scarlog.server.records import order_export, whole_archive
+    from scarlog.server.records import prepare_export, whole_archive
 
     suffix = output.suffix.lower() if output else ""
     format = format or next((name for name in formats.FORMATS if suffix == f".{name}"), "jsonl")
@@ -59,8 +59,8 @@ def export(
         if format == "jsonl" and not players and not session:
             chunks = whole_archive(database, record, progress)
         else:
-            order = order_export(database, record.id, players, session, progress)
-            chunks, part = formats.export(order, format), order.session
+            wanted = prepare_export(database, record.id, players, session, progress)
+            chunks, part = formats.export(wanted, format), wanted.session
         if str(output) == "-":
             sys.stdout.buffer.writelines(chunks)
             return

@@ -9,7 +9,7 @@ from scarlog.projections.audit import Entry
 from scarlog.projections.exports.formats import FORMATS
 from scarlog.projections.why import Why
 from scarlog.server.contract.games import GameTypes, fill
-from scarlog.server.routes import contract, node, pages, play, records, seats, tables
+from scarlog.server.routes import contract, node, pages, play, records, screen, seats, tables
 from scarlog.server.store.directory import Seated
 
 SEAT, GM, ADMIN, JOIN_CODE = ["seat"], ["gm"], ["admin"], ["join_code"]
@@ -70,7 +70,7 @@ OPERATIONS: dict[Callable[..., Any], Operation] = {
         ByGame(lambda game: fill(play.Page, fill(Entry, game.event, *game.views))),
         query=play.AuditQuery,
     ),
-    tables.list_rules: Operation("The installed games", ANYONE, dict[str, tables.Rules]),
+    screen.list_rules: Operation("The installed games", ANYONE, dict[str, screen.Rules]),
     tables.list_tables: Operation("List the tables", ADMIN, tables.TableList),
     tables.create_table: Operation("Make a table and its GM's seat", ADMIN, Seated, 201, tables.NewTable),
     tables.edit_table: Operation("Edit a table", GM + ADMIN, body=tables.TableEdit),

@@ -96,7 +96,7 @@ async def read_log(request: Request) -> Response:
     reading, asked = Reading(request, *await as_seat(request)), query(request, LogQuery)
 
     def page() -> Page[AnyCommitFrame]:
-        log = reading.chronicler().log(reading.players, min(asked.after, reading.history.seq))
+        log = reading.projector().log(reading.players, min(asked.after, reading.history.seq))
         return Page(*take_page((frame for _, frame in log), asked.limit))
 
     return await reading.answer(page)
@@ -107,7 +107,7 @@ async def read_audit(request: Request) -> Response:
     before = reading.history.seq + 1 if asked.before is None else asked.before
     filters = Filters(asked.actor, asked.session, asked.seat, asked.event)
     return await reading.answer(
-        lambda: Page(*audit(reading.chronicler(), reading.players, before, asked.limit, filters, asked.brief))
+        lambda: Page(*audit(reading.projector(), reading.players, before, asked.limit, filters, asked.brief))
     )
 
 

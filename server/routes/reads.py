@@ -13,7 +13,7 @@ from starlette.types import Receive, Scope, Send
 
 from scarlog.domain.history import History
 from scarlog.domain.seats import Seat
-from scarlog.projections.commits import Chronicler
+from scarlog.projections.commits import CommitProjector
 from scarlog.server.allowance import Allowance
 from scarlog.server.live import LiveTable
 from scarlog.server.routes.calls import JSON_HEADERS
@@ -39,8 +39,8 @@ class Reading:
         self.players = seat.role != "gm"
         self.history: History = table.history(check_wanted)
 
-    def chronicler(self) -> Chronicler:
-        return Chronicler(self._table.book, self.history, self._seat.plays)
+    def projector(self) -> CommitProjector:
+        return CommitProjector(self._table.book, self.history, self._seat.plays)
 
     async def run(self, job: Callable[[], T]) -> T:
         """The job stops at its next read of the log if the client hangs up."""

@@ -23,7 +23,7 @@ from scarlog.projections.rulebook import broken_games, rulebook, rulebooks
 from scarlog.projections.sessions import Session, sessions, sessions_for_players
 from scarlog.projections.why import why
 from scarlog.server.errand import play
-from scarlog.server.records import import_archive, order_export
+from scarlog.server.records import import_archive, prepare_export
 from scarlog.server.routes.calls import (
     answer,
     as_admin,
@@ -68,11 +68,11 @@ async def read_export(request: Request) -> Response:
     reading = Reading(request, table, seat)
     players = reading.players or asked.audience == "players"
     database = lobby(request).database
-    order = await reading.run(
-        lambda: order_export(database, table.id, players, asked.session, history=reading.history)
+    wanted = await reading.run(
+        lambda: prepare_export(database, table.id, players, asked.session, history=reading.history)
     )
-    headers = _download(file_name(order.name, order.session, players, asked.format))
-    return reading.download(export(order, asked.format), headers, FORMATS[asked.format].media_type)
+    headers = _download(file_name(wanted.name, wanted.session, players, asked.format))
+    return reading.download(export(wanted, asked.format), headers, FORMATS[asked.format].media_type)
 
 
 async def import_table(request: Request) -> Response:
@@ -119,14 +119,14 @@ async def list_sessions(request: Request) -> Response:
     reading = Reading(request, *await as_seat(request))
     return await reading.answer(
         lambda: SessionList(
-            sessions_for_players(reading.chronicler()) if reading.players else sessions(reading.history)
+            sessions_for_players(reading.projector()) if reading.players else sessions(reading.history)
         )
     )
 
 
 async def read_why(request: Request) -> Response:
     reading, asked = Reading(request, *await as_seat(request)), query(request, WhyQuery)
-    return await reading.answer(lambda: why(reading.chronicler(), reading.players, asked.actor, asked.box))
+    return await reading.answer(lambda: why(reading.projector(), reading.players, asked.actor, asked.box))
 
 
 def _download(name: str) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""Making, listing, renaming and deleting tables, and the games that they can play."""
+"""Making, listing, renaming and deleting tables."""
 
 import asyncio
 from datetime import UTC, datetime
@@ -10,7 +10,7 @@ from starlette.routing import Route
 
 from scarlog.domain.errors import Invalid
 from scarlog.domain.values import Name, Strict
-from scarlog.projections.rulebook import Beat, rulebook, rulebooks
+from scarlog.projections.rulebook import rulebook
 from scarlog.server.routes.calls import (
     answer,
     as_admin,
@@ -48,22 +48,6 @@ class TableSummary(Struct):
 
 class TableList(Struct):
     tables: list[TableSummary]
-
-
-class Rules(Struct):
-    title: str
-    credit: str
-    effects: dict[str, str]
-    sample: list[Beat]
-
-
-async def list_rules(request: Request) -> Response:
-    return answer(
-        {
-            name: Rules(book.title, book.credit, book.effects, book.sample)
-            for name, book in rulebooks().items()
-        }
-    )
 
 
 async def create_table(request: Request) -> Response:
@@ -105,7 +89,6 @@ async def delete_table(request: Request) -> Response:
 
 
 ROUTES = [
-    Route("/v1/rules", list_rules),
     Route("/v1/tables", list_tables),
     Route("/v1/tables", create_table, methods=["POST"]),
     Route("/v1/tables/{table}", edit_table, methods=["PATCH"]),

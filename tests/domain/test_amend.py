@@ -9,7 +9,7 @@ from scarlog.domain import amend
 from scarlog.domain.errors import Invalid, Refused, TooLarge
 from scarlog.domain.history import History
 from scarlog.projections.audit import Filters, audit
-from scarlog.projections.commits import Chronicler
+from scarlog.projections.commits import CommitProjector
 from tests.support.table import Table, player
 
 
@@ -442,7 +442,7 @@ def test_piled_up_amends_store_only_what_changed_and_cost_a_reader_nothing(table
         for _ in range(amends):
             table.send("amend", seq=3 + table.seq % 2, command=attack(-31 - table.seq))
         decoded.clear()
-        cold = Chronicler(table.book, History(table.book.game, table.log, table.seq))
+        cold = CommitProjector(table.book, History(table.book.game, table.log, table.seq))
         for before in (table.seq + 1, 300, 11):
             audit(cold, False, before, 10, Filters())
         return len([seq for seq in decoded if seq <= 502])

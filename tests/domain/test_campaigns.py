@@ -69,7 +69,7 @@ def test_live_state_equals_replay_equals_snapshot_and_tail_equals_what_clients_b
 @pytest.mark.parametrize("rules", GAMES)
 def test_the_gms_log_repeats_what_was_pushed(rules):
     played = list(play_campaign(rules, seed=7, moves=400, timeline=0.2))
-    log = played[-1][0].chronicler().log(players=False)
+    log = played[-1][0].projector().log(players=False)
     assert [msgspec.json.decode(msgspec.json.encode(frame)) for _, frame in log] == [
         frame for *_, frame in played
     ]

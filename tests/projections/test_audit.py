@@ -9,7 +9,7 @@ from tests.support.table import Table, plain, player
 
 
 def entries(table, players=False, before=10**9, limit=1000, **filters):
-    return plain(audit(table.chronicler(), players, before, limit, Filters(**filters))[0])
+    return plain(audit(table.projector(), players, before, limit, Filters(**filters))[0])
 
 
 def fates(table, players=False):

@@ -13,8 +13,8 @@ from tests.support.table import Table, plain, player
 
 
 def all_that_players_get(table):
-    log = [frame for _, frame in table.chronicler().log(players=True)]
-    return plain([table.state(players=True), log, audit(table.chronicler(), True, 10**9, 1000, Filters())])
+    log = [frame for _, frame in table.projector().log(players=True)]
+    return plain([table.state(players=True), log, audit(table.projector(), True, 10**9, 1000, Filters())])
 
 
 @pytest.mark.parametrize("rules", GAMES)

@@ -19,10 +19,8 @@ visibilities = st.sampled_from(["open", "masked", "hidden"])
 
 
 def history_for_players(table, plays=()):
-    log = [frame for _, frame in table.chronicler(plays).log(players=True)]
-    return plain(
-        [table.state(True, plays), log, audit(table.chronicler(plays), True, 10**9, 1000, Filters())]
-    )
+    log = [frame for _, frame in table.projector(plays).log(players=True)]
+    return plain([table.state(True, plays), log, audit(table.projector(plays), True, 10**9, 1000, Filters())])
 
 
 def all_that_players_read(table):

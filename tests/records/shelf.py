@@ -7,7 +7,7 @@ from functools import cache
 from hashlib import sha256
 
 from scarlog.projections.exports.formats import export
-from scarlog.projections.exports.order import Order
+from scarlog.projections.exports.request import ExportRequest
 from scarlog.projections.rulebook import rulebooks
 from scarlog.projections.sessions import one_session
 from tests.support.campaign import campaign
@@ -30,16 +30,16 @@ class Hashes:
 
 
 def exported(table, format, players=False, session=None, name="Junk", played_by=None):
-    order = Order(
+    request = ExportRequest(
         name=name,
         rules=next(rules for rules, book in rulebooks().items() if book.game is table.book.game),
-        chronicler=table.chronicler(),
+        projector=table.projector(),
         log=Hashes(table),
         players=players,
         session=session and one_session(table.history(), session),
         played_by=played_by or {},
     )
-    return b"".join(export(order, format))
+    return b"".join(export(request, format))
 
 
 def csv_rows(data):

@@ -15,7 +15,7 @@ from scarlog.projections.audience import state_view
 from scarlog.projections.exports.archive import VERSION, Archive
 from scarlog.projections.exports.formats import export
 from scarlog.projections.rulebook import rulebook
-from scarlog.server.records import import_archive, order_export, verify_table
+from scarlog.server.records import import_archive, prepare_export, verify_table
 from scarlog.server.store import erasing, unready
 from scarlog.server.store.database import Database
 from scarlog.server.store.directory import Directory
@@ -71,7 +71,7 @@ def test_export_then_import_reproduces_every_state_and_every_export(either_datab
     assert record.seq == table.seq > 500
     assert all(copy.state_at(seq) == original.state_at(seq) for seq in range(table.seq + 1))
     for format in FORMATS:
-        order = order_export(either_database, record.id, players=False, session=None)
+        order = prepare_export(either_database, record.id, players=False, session=None)
         assert b"".join(export(order, format)) == exported(table, format)
     assert verify_table(either_database, record).encode() in exported(table, "md")
 

@@ -60,7 +60,7 @@ def test_the_story_is_the_live_branch_whole_or_session_by_session(rules, seed):
     ranges = [range(each.first_seq, each.last_seq + 1) for each in sessions(history)]
     assert len(ranges) > 2
     for parts in ([range(1, table.seq + 1)], ranges):
-        told = [each for seqs in parts for each in story(table.chronicler(), False, seqs) if each.now]
+        told = [each for seqs in parts for each in story(table.projector(), False, seqs) if each.now]
         assert [(each.commit.seq, each.now.account.events) for each in told] == live
         assert told[-1].now.after == table.head.state
 
@@ -69,7 +69,7 @@ def test_the_story_is_the_live_branch_whole_or_session_by_session(rules, seed):
 @pytest.mark.parametrize("players", [False, True])
 def test_the_csv_has_a_row_for_each_event_of_the_log(rules, players):
     table = long_campaign(rules)
-    entries, _ = audit(table.chronicler(), players, 10**9, 10**9, Filters())
+    entries, _ = audit(table.projector(), players, 10**9, 10**9, Filters())
     rows = csv_rows(exported(table, "csv", players))
     assert {row["status"] for row in rows} == {"live", "undone", "replaced", "corrected", "timeline"}
     # A step whose correction changed no sentence is listed only as it now stands.
@@ -200,7 +200,7 @@ def test_players_learn_nothing_of_a_session_or_a_stretch_of_hidden_preparation()
     table.add("chen")
     table.add("shade", "villain", "hidden")
     assert [(each.first_seq, each.last_seq) for each in sessions(table.history())] == [(1, 1), (2, 4)]
-    (seen,) = sessions_for_players(table.chronicler())
+    (seen,) = sessions_for_players(table.projector())
     assert (seen.number, seen.first_seq, seen.last_seq, seen.ended_at) == (2, 3, 3, seen.started_at)
     assert "Session 1" not in for_players(table)["html"]
 

@@ -10,7 +10,7 @@ from tests.support.table import Table
 
 
 def reasons(table, box, actor="chen", players=False):
-    return [step.seq for step in why(table.chronicler(), players, actor, box).steps]
+    return [step.seq for step in why(table.projector(), players, actor, box).steps]
 
 
 def hit(table, save=None, **fields):
@@ -57,7 +57,7 @@ def test_a_prompted_save_leads_back_through_a_held_die_to_its_attack(table):
     [("dino-pirates", "chen", "2", "non-lethal"), ("no-dice", "ida", "strength", "3 Damage Points")],
 )
 def test_only_the_live_branch_counts_as_corrected(rules, actor, box, corrected):
-    steps = why(sample_fight(rules).chronicler(), False, actor, box).steps
+    steps = why(sample_fight(rules).projector(), False, actor, box).steps
     assert [step.seq for step in steps] == [4, 8]
     assert corrected in steps[0].text[0]
 
@@ -82,7 +82,7 @@ def test_a_player_gets_it_only_for_an_open_actor_and_only_since_it_was_open(tabl
 def test_a_long_answer_keeps_its_newest_steps(table):
     for number in range(MAX_REASONS + 5):
         table.send("set_actor", actor="chen", track=["X/"[number % 2], "", "", ""])
-    answer = why(table.chronicler(), False, "chen", "1")
+    answer = why(table.projector(), False, "chen", "1")
     assert (len(answer.steps), answer.steps[-1].seq, answer.more) == (MAX_REASONS, table.seq, True)
 
 

@@ -7,14 +7,14 @@ from datetime import UTC, datetime, timedelta
 import msgspec
 
 from scarlog.domain.commit import Head
-from scarlog.domain.decide import Occasion, decide, encode_commit
+from scarlog.domain.decide import DecisionContext, decide, encode_commit
 from scarlog.domain.history import History
 from scarlog.domain.landmarks import landmarks_of
 from scarlog.domain.seats import Seat
 from scarlog.domain.snapshots import SNAPSHOT_EVERY, Snapshot
 from scarlog.domain.values import decode
 from scarlog.projections.audience import state_view
-from scarlog.projections.commits import Chronicler
+from scarlog.projections.commits import CommitProjector
 from scarlog.projections.rulebook import rulebook
 
 GM = Seat("gm", "GM", "gm")
@@ -68,11 +68,11 @@ class Table:
         frame = {"id": f"c{self.seq + 1}", "command": {"type": type, **fields}, "dice": dice or {}}
         request = decode(self.book.game.requests, msgspec.json.encode(frame))
         history, before = self.history(), self.head
-        occasion = Occasion(seat, self.now, self.chance, self.played)
-        head = decide(self.book.game, before, request, occasion, history)
+        context = DecisionContext(seat, self.now, self.chance, self.played)
+        head = decide(self.book.game, before, request, context, history)
         if head.commit.base:
             history = history.with_jump(head, encode_commit(self.book.game, head.commit))
-        full, shown = Chronicler(self.book, history).live(head.commit, before.state, head.state)
+        full, shown = CommitProjector(self.book, history).live(head.commit, before.state, head.state)
         self.log.add(self.book.game, head, before.commit)
         self.head, self.told_players = head, plain(shown)
         self.now += timedelta(seconds=10)
@@ -106,8 +106,8 @@ class Table:
         history = self.history()
         return {version.step.seq: version.step for version in history.live.steps(1)}
 
-    def chronicler(self, plays=()):
-        return Chronicler(self.book, self.history(), plays)
+    def projector(self, plays=()):
+        return CommitProjector(self.book, self.history(), plays)
 
     def state(self, players=False, plays=()):
         return plain(state_view(self.book, self.head.state, players, plays))

@@ -5,6 +5,13 @@ export type Ok = {
   id: string;
   seq: number;
   actors?: Array<string>;
+  unused_dice?: Array<UnusedDie>;
+};
+/** A die that was entered, but that the rules did not call for. */
+export type UnusedDie = {
+  actor: string;
+  purpose: string;
+  face: number;
 };
 /** The GM has renamed the table or the seat, or changed what the seat may do. */
 export type SeatChanged = {
@@ -869,6 +876,7 @@ export namespace DinoPirates {
     changes: DinoPirates.Changes;
     before: Record<string, DinoPirates.AnyActor | null>;
     steps: Array<DinoPirates.Retold>;
+    unused_dice?: Array<UnusedDie>;
   };
   /** An entry replaces the one with its id, and null removes it. A scene is replaced whole. */
   export type Changes = {
@@ -1346,6 +1354,7 @@ export namespace NoDice {
     changes: NoDice.Changes;
     before: Record<string, NoDice.AnyActor | null>;
     steps: Array<NoDice.Retold>;
+    unused_dice?: Array<UnusedDie>;
   };
   /** An entry replaces the one with its id, and null removes it. A scene is replaced whole. */
   export type Changes = {

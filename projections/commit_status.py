@@ -8,7 +8,7 @@ from typing import Literal
 from scarlog.domain.branch import Branch
 from scarlog.domain.history import History
 
-Status = Literal["live", "undone", "replaced"]
+CommitStatus = Literal["live", "undone", "replaced"]
 
 
 def undone_by(history: History, seqs: Iterable[int]) -> dict[int, int]:

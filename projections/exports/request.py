@@ -6,7 +6,7 @@ from typing import Protocol
 from msgspec import Struct
 
 from scarlog.domain.chain import GENESIS
-from scarlog.projections.commits import Chronicler
+from scarlog.projections.commits import CommitProjector
 from scarlog.projections.exports.story import Passage, story
 from scarlog.projections.sessions import Session
 
@@ -15,10 +15,10 @@ class HashedLog(Protocol):
     def rows(self, after: int, upto: int) -> Iterable[tuple[bytes, str]]: ...
 
 
-class Order(Struct, frozen=True, kw_only=True):
+class ExportRequest(Struct, frozen=True, kw_only=True):
     name: str
     rules: str
-    chronicler: Chronicler
+    projector: CommitProjector
     log: HashedLog
     players: bool
     session: Session | None = None  # or else the whole log
@@ -29,10 +29,10 @@ class Order(Struct, frozen=True, kw_only=True):
     def seqs(self) -> range:
         if self.session:
             return range(self.session.first_seq, self.session.last_seq + 1)
-        return range(1, self.chronicler.history.seq + 1)
+        return range(1, self.projector.history.seq + 1)
 
     def story(self) -> Iterator[Passage]:
-        for passage in story(self.chronicler, self.players, self.seqs):
+        for passage in story(self.projector, self.players, self.seqs):
             self.reached(passage.commit.seq)
             yield passage
 
