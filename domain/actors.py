@@ -11,9 +11,11 @@ from scarlog.domain.errors import IdReused, Invalid, TooLarge
 from scarlog.domain.play import AnyPlay, Command
 from scarlog.domain.prompts import cancel_prompts
 from scarlog.domain.state import A, Actor, ActorEvent, AnyState
-from scarlog.domain.values import MAX_ACTORS, Id, Name, Points, Visibility, convert
+from scarlog.domain.values import MAX_ACTORS, Ask, Id, Name, Points, Visibility, convert
 
 Sheet = TypeVar("Sheet", bound=msgspec.Struct)
+
+_SEEN = Ask("Players see", labels=("Open: everything", "Masked: name and conditions", "Hidden: nothing"))
 
 
 class ActorAdded(ActorEvent, Generic[A], frozen=True):
@@ -55,17 +57,14 @@ class AddActor(Command, frozen=True):
 
     name: Name
     kind: str
-    actor: Name | None = None
-    visibility: Visibility | None = None
+    actor: Annotated[Name | None, Ask(hidden=True)] = None
+    visibility: Annotated[Visibility | None, _SEEN] = None
     sheet: dict[str, Any] = {}
-    count: Points = 1
+    count: Annotated[Points, Ask("How many")] = 1
 
     def create(self, **identity: Any) -> Actor:
         """The new actor, given its id, name, kind and visibility."""
         raise NotImplementedError
-
-    def arrive(self, play: AnyPlay, id: str) -> None:
-        """What the rules ask of a newcomer."""
 
     def decide(self, play: AnyPlay) -> None:
         self.add(play, 0)
@@ -81,7 +80,7 @@ class AddActor(Command, frozen=True):
         for index, name in enumerate(self._names(play, visibility), made_before):
             id = self.actor or play.make_id(index)
             play.emit(ActorAdded(id, self.create(id=id, name=name, kind=self.kind, visibility=visibility)))
-            self.arrive(play, id)
+            play.turns.arrive(play, id)
 
     def _names(self, play: AnyPlay, visibility: Visibility) -> list[str]:
         if self.count == 1:
@@ -113,7 +112,7 @@ class SetActor(Command, frozen=True):
 
     actor: Id
     name: Name | None = None
-    visibility: Visibility | None = None
+    visibility: Annotated[Visibility | None, _SEEN] = None
     sheet: dict[str, Any] | None = None
     dead: bool | None = None
 
@@ -137,11 +136,8 @@ class SetActor(Command, frozen=True):
 class RemoveActor(Command, frozen=True):
     actor: Id
 
-    def depart(self, play: AnyPlay) -> None:
-        """What the rules must tidy before the actor goes."""
-
     def decide(self, play: AnyPlay) -> None:
         play.actor(self.actor)
         cancel_prompts(play, self.actor)
-        self.depart(play)
+        play.turns.leave(play, self.actor)
         play.emit(ActorRemoved(self.actor))

@@ -3,7 +3,8 @@
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import chain
+from itertools import chain, groupby
+from operator import attrgetter
 from typing import Generic, TypeVar
 
 from msgspec import Raw
@@ -44,11 +45,12 @@ class Amend(TimelineCommand, Generic[C], frozen=True):
     def travel(self, blank: AnyCommit, history: History, dice: Dice, played: Collection[str]) -> Head:
         if self.strike == bool(self.command or dice.unused()):
             raise Invalid("`amend` needs either a new `command` or `dice`, or else `strike: true`.")
+        entered = [list(alike) for _, alike in groupby(dice.unused(), attrgetter("actor", "purpose"))]
         standing, *later = self._steps(history)
         start = history.live.state_before(self.seq)
         commit = replace(blank, events=[Amended(self.seq, self.strike)], base=Base(history.seq))
 
-        correction = None if self.strike else self._corrected(history, standing, later, dice.unused(), played)
+        correction = None if self.strike else self._corrected(history, standing, later, entered, played)
         if correction and correction.step == standing.step:
             return Head(history.head.state, commit, start)
         # Newest first, as that is the order in which a GM must mend steps that can no longer be read.
@@ -62,7 +64,7 @@ class Amend(TimelineCommand, Generic[C], frozen=True):
         )
         # A GM can always put the first command back, even if other corrections have made it impossible.
         revised = (
-            [replay.play(correction, correction.step.command != correction.first.command)]
+            [replay.play(correction, bool(entered) or correction.step.command != correction.first.command)]
             if correction
             else []
         )
@@ -104,13 +106,13 @@ class Amend(TimelineCommand, Generic[C], frozen=True):
         history: History,
         standing: Version,
         later: list[Version],
-        entered: list[Die],
+        entered: list[list[Die]],
         played: Collection[str],
     ) -> Recorded:
         step, first = standing.step, history.commit(self.seq)
         command = self.command or _command_of(history, step)
         unchanged = command == _readable(history, step)
-        if unchanged and all(_shown(step.dice, die).face == die.face for die in entered):
+        if unchanged and all(_faces(_alike(step.dice, dice[0])) == _faces(dice) for dice in entered):
             return Recorded(step, first, command)
 
         step = replace(step, pool=_with_entered(step, first, entered))
@@ -146,22 +148,26 @@ def _readable(history: History, step: AnyStep) -> Command | None:
     return None
 
 
-def _shown(dice: list[Die], like: Die) -> Die:
-    """The die that a GM means by its actor and purpose, or a blank one if there is none."""
-    alike = (die for die in dice if (die.actor, die.purpose) == (like.actor, like.purpose))
-    return next(alike, replace(like, face=0))
+def _alike(dice: list[Die], like: Die) -> list[Die]:
+    """The dice that a GM means by an actor and a purpose: those of the first such blow."""
+    alike = [die for die in dice if (die.actor, die.purpose) == (like.actor, like.purpose)]
+    return [die for die in alike if die.prompt == alike[0].prompt]
 
 
-def _with_entered(step: AnyStep, first: AnyStep, entered: list[Die]) -> list[Die]:
-    """The step's own dice, with each entered one in the place of the die that it corrects."""
-    pool = step.own_dice().copy()
-    for die in entered:
-        die = replace(die, prompt=_shown([*step.dice, *pool], die).prompt)
-        if (rolled := replace(die, entered=False)) in first.dice:  # to type in the same face corrects nothing
-            die = rolled
-        old = _shown([each for each in pool if each.prompt == die.prompt], die)
-        place = pool.index(old) if old.face else len(pool)
-        pool[place : place + 1] = [die]
+def _faces(dice: list[Die]) -> list[int]:
+    return [die.face for die in dice]
+
+
+def _with_entered(step: AnyStep, first: AnyStep, entered: list[list[Die]]) -> list[Die]:
+    """The step's own dice, with the entered ones in the place of those that they correct."""
+    pool = step.own_dice()
+    for dice in entered:
+        blow = next((die.prompt for die in _alike([*step.dice, *pool], dice[0])), None)
+        key = (dice[0].actor, dice[0].purpose, blow)
+        rolled = [die for die in first.own_dice() if (die.actor, die.purpose, die.prompt) == key]
+        # To type in the faces that it first had corrects nothing.
+        new = rolled if _faces(rolled) == _faces(dice) else [replace(die, prompt=blow) for die in dice]
+        pool = [*(die for die in pool if (die.actor, die.purpose, die.prompt) != key), *new]
     return pool
 
 

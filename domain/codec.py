@@ -10,7 +10,7 @@ from msgspec.json import Decoder
 
 from scarlog.domain.commit import AnyCommit, AnyStep
 from scarlog.domain.errors import Invalid
-from scarlog.domain.play import Command
+from scarlog.domain.play import Command, NoTurns
 from scarlog.domain.snapshots import SnapshotCodec
 from scarlog.domain.state import AnyState, Scene, State
 
@@ -19,6 +19,8 @@ Upcaster = Callable[[dict[str, Any]], dict[str, Any]]
 
 
 class Codec:
+    turns: NoTurns
+
     def __init__(
         self, commit: Any, step: Any, state: Any, scene: type[Scene], upcasters: Sequence[Upcaster]
     ) -> None:

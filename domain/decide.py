@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 import msgspec
 
 from scarlog.domain.commit import AnyCommit, Commit, Head
-from scarlog.domain.dice import Chance, Dice, entered_dice
+from scarlog.domain.dice import Chance, Dice, check_fits, entered_dice
 from scarlog.domain.errors import Forbidden, Invalid, Refused
 from scarlog.domain.game import Game, Request
 from scarlog.domain.history import History
@@ -14,6 +14,7 @@ from scarlog.domain.permissions import decide_for_player
 from scarlog.domain.play import AnyPlay, Command, Play
 from scarlog.domain.seats import Author, Seat
 from scarlog.domain.timeline import TimelineCommand
+from scarlog.domain.values import MAX_SIDES
 
 SESSION_GAP = timedelta(hours=6)  # GMs forget to end sessions
 
@@ -37,11 +38,14 @@ def decide(
     entered = entered_dice(request.dice) if request.dice else []
     dice = Dice(context.chance, entered)
     for die in entered:
+        check_fits(die, game.purposes.get(die.purpose, MAX_SIDES))
         if die.purpose not in game.purposes:
             known = ", ".join(game.purposes) or "none, since this game rolls no dice"
             raise Invalid(f"`dice` names the purpose {die.purpose!r}. The purposes are: {known}.")
 
-    play: AnyPlay = Play(head.state, head.seq + 1, dice, context.played, None if seat.role == "gm" else seat)
+    play: AnyPlay = Play(
+        head.state, game.turns, head.seq + 1, dice, context.played, None if seat.role == "gm" else seat
+    )
     if play.player:
         decide_for_player(play, command, request.dice, context.player_dice)
     elif not isinstance(command, TimelineCommand):
@@ -90,8 +94,8 @@ def encode_commit(game: Game, commit: AnyCommit) -> bytes:
 
 def is_retry(request: Request[Command], commit: AnyCommit) -> bool:
     """Whether a request that bears a commit's id asks for the same thing again."""
-    entered = {(die.actor, die.purpose, die.face) for die in (*commit.dice, *commit.spare) if die.entered}
-    asked = {(die.actor, die.purpose, die.face) for die in entered_dice(request.dice)}
+    entered = sorted((die.actor, die.purpose, die.face) for die in commit.own_dice() if die.entered)
+    asked = sorted((die.actor, die.purpose, die.face) for die in entered_dice(request.dice))
     same_command: bool = msgspec.json.decode(commit.command) == msgspec.json.decode(_encoded(request.command))
     return same_command and asked == entered
 

@@ -5,11 +5,15 @@ from collections.abc import Callable, Iterable, Mapping
 from msgspec import Struct
 from msgspec.structs import replace
 
+from scarlog.domain.errors import Invalid
+
 Chance = Callable[[int], int]
 """A whole number from 0 up to, and not including, its argument."""
 
-Entered = Mapping[str, Mapping[str, int]]
-"""Actor, then purpose, then face."""
+Entered = Mapping[str, Mapping[str, int | list[int]]]
+"""Actor, then purpose, then a face or several."""
+
+UNKNOWN = 0  # the sides of an entered die, until a rule calls for it
 
 
 class Die(Struct, frozen=True, gc=False, omit_defaults=True):
@@ -23,10 +27,16 @@ class Die(Struct, frozen=True, gc=False, omit_defaults=True):
 
 def entered_dice(entered: Entered) -> list[Die]:
     return [
-        Die(actor, purpose, face, entered=True)
-        for actor, faces in entered.items()
-        for purpose, face in faces.items()
+        Die(actor, purpose, face, entered=True, sides=UNKNOWN)
+        for actor, by_purpose in entered.items()
+        for purpose, faces in by_purpose.items()
+        for face in (faces if isinstance(faces, list) else [faces])
     ]
+
+
+def check_fits(die: Die, sides: int) -> None:
+    if die.face > sides:
+        raise Invalid(f"`dice` gives {die.face} for `{die.purpose}`, which a d{sides} cannot show.")
 
 
 class Dice:
@@ -54,18 +64,27 @@ class Dice:
         self.used.append(die)
         return die
 
+    def roll_many(self, actor: str, purpose: str, count: int, sides: int) -> list[Die]:
+        """Such as 2d6. Too few faces are refused, since one of them may be meant as the total."""
+        if 0 < sum(die.sides == UNKNOWN for die in self._on_hand.get((actor, purpose), ())) < count:
+            raise Invalid(
+                f"`dice` needs each of the {count} faces of {count}d{sides} for `{purpose}`, as a list."
+            )
+        return [self.roll(actor, purpose, sides) for _ in range(count)]
+
     def new_id(self, index: int) -> str:
         return f"{self._chance(2**56):014x}"
 
     def _take(self, actor: str, purpose: str, sides: int) -> Die | None:
         """The die that was rolled for this very blow, or else one that is free for any."""
         on_hand = self._on_hand.get((actor, purpose), [])
-        alike = [die for die in on_hand if die.sides == sides]
+        alike = [die for die in on_hand if die.sides in (sides, UNKNOWN)]
         fitting = [die for die in alike if die.prompt == self.blow] or list(filter(self._is_free, alike))
         if not fitting:
             return None
+        check_fits(fitting[0], sides)
         on_hand.remove(fitting[0])
-        return replace(fitting[0], prompt=self.blow)
+        return replace(fitting[0], sides=sides, prompt=self.blow)
 
     def _is_free(self, die: Die) -> bool:
         return die.entered and not die.prompt

@@ -1,7 +1,7 @@
 """All that the rest of Scarlog knows of a game's rules."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any, Generic, TypeVar, Union
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Generic, TypeVar, Union, get_origin
 
 from msgspec.json import Decoder
 
@@ -9,13 +9,13 @@ from scarlog.domain.actors import ActorAdded, ActorRemoved, ActorSet, AddActor, 
 from scarlog.domain.amend import Amend, Amended
 from scarlog.domain.codec import Codec, Upcaster
 from scarlog.domain.commit import Commit
-from scarlog.domain.play import Command
+from scarlog.domain.play import Command, NoTurns
 from scarlog.domain.prompts import PromptClosed, PromptOpened, Settle
 from scarlog.domain.replay import AnswerReplaced, DieAdded, StepDropped
 from scarlog.domain.salvage import CommitLost, StateRecovered
 from scarlog.domain.state import Actor, Event, Prompt, Scene, State
 from scarlog.domain.timeline import EndSession, Redo, Rewind, Rewound, SessionEnded, Undo
-from scarlog.domain.values import Face, Id, Name, Seq, Strict
+from scarlog.domain.values import MAX_SIDES, Faces, Id, Name, Seq, Strict
 
 C = TypeVar("C", bound=Command)
 
@@ -25,7 +25,7 @@ class Request(Strict, Generic[C], frozen=True, tag_field="type", tag="command"):
 
     id: Name
     command: C
-    dice: dict[Id, dict[str, Face]] = {}
+    dice: dict[Id, dict[str, Faces]] = {}
     expect: Seq | None = None
     dry_run: bool = False
 
@@ -42,14 +42,24 @@ class Game(Codec):
         add_actor: type[AddActor],
         commands: Iterable[type[Command]],
         events: Iterable[type[Event]],
-        purposes: Iterable[str] = (),
+        purposes: Iterable[str] | Mapping[str, int] = (),
+        turns: NoTurns | None = None,
         upcasters: Sequence[Upcaster] = (),
     ) -> None:
         self.add_actor = add_actor
-        self.purposes = tuple(purposes)  # of the dice that a table may enter
+        self.actor = actor
+        # Of the dice that a table may enter, each with the most sides that it can have.
+        self.purposes = (
+            dict(purposes) if isinstance(purposes, Mapping) else dict.fromkeys(purposes, MAX_SIDES)
+        )
+        self.turns = turns or NoTurns()
 
-        self.prompt = prompt = _any_of(prompts)
-        steps = [add_actor, _of(AddActors, add_actor), Settle, *commands]
+        self.prompts = list(prompts)
+        self.prompt = prompt = _any_of(self.prompts)
+        steps = [add_actor, _of(AddActors, add_actor), Settle, *commands, *self.turns.commands]
+        self.steps: dict[str, Any] = {
+            str((get_origin(each) or each).__struct_config__.tag): each for each in steps
+        }
         self.command_types = [*steps, Rewind, Undo, Redo, _of(Amend, _any_of(steps)), EndSession]
         self.event_types = [
             *(_of(ActorAdded, actor), _of(ActorSet, actor), ActorRemoved, Died),
@@ -57,6 +67,7 @@ class Game(Codec):
             *(Rewound, Amended, StepDropped, AnswerReplaced, DieAdded, SessionEnded),
             *(CommitLost, _of(StateRecovered, actor, prompt, scene)),
             *events,
+            *self.turns.events,
         ]
         self.requests: Decoder[Request[Command]] = Decoder(_of(Request, _any_of(self.command_types)))
         commit = _of(Commit, _any_of(self.event_types))

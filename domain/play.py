@@ -1,7 +1,7 @@
 """A command, and the workbench on which it turns into events."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from typing import Any, ClassVar, Generic
 
 from msgspec import Struct
@@ -24,6 +24,19 @@ class FirstPlay(Struct, frozen=True):
     answered: Collection[str]  # the prompts that some later step answers
 
 
+class NoTurns:
+    """The turn order of a game that has none. See `turns.Turns`."""
+
+    commands: Sequence[type["Command"]] = ()
+    events: Sequence[type[Event]] = ()
+
+    def arrive(self, play: "AnyPlay", id: str) -> None:
+        """A newcomer joins any combat."""
+
+    def leave(self, play: "AnyPlay", id: str) -> None:
+        """The actor gives up its place, and its turn if it has it."""
+
+
 class Play(Generic[A, P, S]):
     """One step being decided. Each event is applied as it is emitted, so the next rule sees it."""
 
@@ -40,11 +53,13 @@ class Play(Generic[A, P, S]):
         "player",
         "seq",
         "state",
+        "turns",
     )
 
     def __init__(
         self,
         state: State[A, P, S],
+        turns: NoTurns,
         seq: int,
         dice: Dice,
         played: Collection[str],
@@ -52,6 +67,7 @@ class Play(Generic[A, P, S]):
         first: FirstPlay | None = None,
     ) -> None:
         self.state = state.draft()
+        self.turns = turns
         self.seq = seq
         self.dice = dice
         self.played = played  # the actors that have a player to ask

@@ -174,7 +174,9 @@ class Replay:
         )
         dice = _RecordedDice(history, step, as_first_played, self._of_blows)
         sender = None if step.player is None else Seat(step.by.seat, step.by.name, "player", step.player)
-        play: AnyPlay = Play(self.state, step.seq, dice, set(step.asked), sender, as_first_played)
+        play: AnyPlay = Play(
+            self.state, history.game.turns, step.seq, dice, set(step.asked), sender, as_first_played
+        )
         play.made = step.made
         return play, dice
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any, Generic, Self, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from scarlog.domain.values import Visibility, snake_case
 
@@ -17,6 +18,10 @@ class Actor(Struct, frozen=True, gc=False, kw_only=True):
 
     def conditions(self) -> list[str]:
         raise NotImplementedError
+
+    @property
+    def takes_turns(self) -> bool:
+        return not self.dead
 
 
 class Prompt(Struct, frozen=True, gc=False, tag_field="kind"):
@@ -33,6 +38,9 @@ class Prompt(Struct, frozen=True, gc=False, tag_field="kind"):
 
 class Scene(Struct, frozen=True, gc=False):
     number: int = 1
+
+    def following(self) -> Self:
+        return replace(self, number=self.number + 1)
 
 
 A = TypeVar("A", bound=Actor)

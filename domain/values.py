@@ -13,16 +13,36 @@ T = TypeVar("T")
 MAX_NAME = 200
 MAX_NUMBER = 999
 MAX_ACTORS = 500
+MAX_SIDES = 1000
+MAX_DICE = 100  # of one actor and purpose
 
 # The last group is there because Python's `$` also matches before a trailing newline.
 _ONE_LINE = r"^(?=.*\S)[^\x00-\x1f\x7f-\x9f]*$(?!\n)"
 
+
+class Ask(msgspec.Struct, frozen=True):
+    """How a form asks for a field. Put it in the field's `Annotated`. It changes nothing that is stored."""
+
+    label: str | None = None  # by default, the field's name
+    hint: str | None = None
+    group: str | None = None  # a heading
+    folded: bool = False  # the group starts shut
+    initial: Any = None  # by default, the field's own default
+    inverted: bool = False  # a box that is ticked for false
+    ordered: bool = False  # the order of the ticks matters
+    labels: tuple[str, ...] = ()  # for the values of a `Literal`, in their order
+    hidden: bool = False
+
+
+ID = Meta(max_length=2 * MAX_NAME, pattern=_ONE_LINE)  # a prompt's id contains its actor's
+
 Name = Annotated[str, Meta(max_length=MAX_NAME, pattern=_ONE_LINE)]
-Id = Annotated[str, Meta(max_length=2 * MAX_NAME, pattern=_ONE_LINE)]  # a prompt's id contains its actor's
+Id = Annotated[str, ID]  # a form offers the actors for one
 Bonus = Annotated[int, Meta(ge=-MAX_NUMBER, le=MAX_NUMBER)]
 Amount = Annotated[int, Meta(ge=0, le=MAX_NUMBER)]
 Points = Annotated[int, Meta(ge=1, le=MAX_NUMBER)]
-Face = Annotated[int, Meta(ge=1, le=20)]
+Face = Annotated[int, Meta(ge=1, le=MAX_SIDES)]
+Faces = Face | Annotated[list[Face], Meta(min_length=1, max_length=MAX_DICE)]
 Seq = Annotated[int, Meta(ge=0, le=2**53 - 1)]  # JavaScript rounds anything larger
 Visibility = Literal["open", "masked", "hidden"]
 

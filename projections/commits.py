@@ -141,6 +141,11 @@ class CommitProjector:
             for seq, then, _ in _differences(self.history, jump)
         )
 
+    def first_sentence(self, seq: int) -> str:
+        """Of a commit, for a GM."""
+        frame = self._subject(seq, players=False)
+        return frame.text[0] if frame and frame.text else f"step {seq}"
+
     def _subject(self, seq: int, players: bool) -> AnyCommitFrame | None:
         if not seq:
             return None

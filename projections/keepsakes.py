@@ -3,21 +3,13 @@
 A hook that takes a view or events is given only what the reader may see, so it cannot leak a secret.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from importlib.resources.abc import Traversable
 from typing import Any
 
 from msgspec import Struct
 
 from scarlog.domain.state import Event
-
-
-class Meter(Struct, frozen=True):
-    """One line of a drawn track."""
-
-    label: str
-    boxes: Sequence[str]  # each is "X", "/" or empty
-    note: str = ""
 
 
 class Throw(Struct, frozen=True):
@@ -45,8 +37,6 @@ class RosterColumns(Struct, frozen=True, kw_only=True):
 class Keepsakes(Struct, frozen=True, kw_only=True):
     health: Callable[[Any], float] | None = None
     """From a view, for the chart: 1 is unharmed and 0 is dead."""
-    meters: Callable[[Any], list[Meter]] = lambda view: []
-    """A view's track, to be drawn. Without it, a recap prints the gauge."""
     throws: Callable[[list[Event]], Iterable[Throw]] = lambda events: ()
     """The dice that one step's events show."""
     boxes: Callable[[Any], Mapping[str, object]] = lambda view: {}

@@ -7,9 +7,10 @@ import msgspec
 from msgspec.structs import replace
 
 from scarlog.domain.actors import ActorAdded, ActorRemoved, ActorSet, Died
-from scarlog.domain.prompts import PromptClosed
+from scarlog.domain.prompts import PromptClosed, PromptOpened
 from scarlog.domain.replay import AnswerReplaced, DieAdded, StepDropped
 from scarlog.domain.salvage import CommitLost, StateRecovered
+from scarlog.domain.scenes import SceneEnded
 from scarlog.domain.state import ActorEvent, AnyState, Event
 from scarlog.domain.timeline import SessionEnded
 
@@ -116,7 +117,9 @@ COMMON.phrases(ActorRevealed, "appears.")
 COMMON.phrases(ActorRemoved, "leaves the table.")
 COMMON.phrases(Died, "is dead.")
 COMMON.shows_masked(ActorRemoved)
-COMMON.announces(SessionEnded)
+COMMON.phrases(PromptOpened, "has a prompt to answer.")
+COMMON.announces(SessionEnded, SceneEnded)
+COMMON.sentences[SceneEnded] = lambda event, cast: f"Scene {event.number} ends."
 COMMON.sentences[CommitLost] = lambda event, cast: "This step was lost when the log was damaged."
 COMMON.sentences[StateRecovered] = lambda event, cast: "A snapshot brings back what the lost steps did."
 

@@ -60,7 +60,9 @@ class _Reader:
         self.columns = book.keepsakes.roster
         self.add_actor = book.game.add_actor
         # Each row is tried at an empty table, so that whatever the rules refuse comes with a row number.
-        self.rehearsal: AnyPlay = Play(book.game.new_state(), 1, Dice(lambda _: next(ids), []), ())
+        self.rehearsal: AnyPlay = Play(
+            book.game.new_state(), book.game.turns, 1, Dice(lambda _: next(ids), []), ()
+        )
         own = {field.name: field.type for field in msgspec.structs.fields(self.add_actor)}
         self.types = {name: own[name] for name in _OWN_FIELDS} | dict(self.columns.fields)
         self.rows, (number, self.headings) = self._find_header(text)

@@ -1,18 +1,21 @@
 """A game as the server sees it: its rules, its views and its words."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
-from typing import Any
+from typing import Any, get_args, get_type_hints
 
 from msgspec import Struct
 
 from scarlog.domain.errors import Invalid, Refused
 from scarlog.domain.game import Game
 from scarlog.domain.state import AnyState
+from scarlog.projections.checkup import flaws_in_rules, flaws_in_screen, flaws_in_views
 from scarlog.projections.frames import ActorView
 from scarlog.projections.keepsakes import Keepsakes
 from scarlog.projections.narration import Narrator
+from scarlog.projections.screen.card import AnyPart, as_line
+from scarlog.projections.screen.description import Screen, usual_card
 
 
 class Beat(Struct, frozen=True, omit_defaults=True):
@@ -34,14 +37,36 @@ class Rulebook(Struct, frozen=True, kw_only=True):
     """Everything about an actor. It is never called for the players' view of a masked one."""
     scene_view: Callable[[AnyState, bool], Struct]
     """The scene, for players if the flag is set. They must learn nothing of hidden actors from it."""
-    gauge: Callable[[dict[str, Any]], str]
-    """An open actor's view, as clients get it, in one line of plain text."""
     sample: list[Beat]
     """A short fight for a new table, with a mistake, a rewind and a correction."""
     prompt_view: Callable[[Any, Any], Struct] = lambda prompt, actor: prompt
     """A prompt with its stakes, given its actor."""
     keepsakes: Keepsakes = Keepsakes()
     """Its part in recaps, rosters and answers to "why"."""
+    screen: Screen = Screen()
+    gauge: Callable[[dict[str, Any]], str] | None = None
+    """An open actor's view, as clients get it, in one line of plain text. By default, its card gives one."""
+
+    def __post_init__(self) -> None:
+        """A flaw shows as the game loads, rather than in the middle of a fight."""
+        views: dict[str, Any] = {"actor_view": self.actor_view, "scene_view": self.scene_view}
+        if flaws := [*flaws_in_rules(self.game, self.narrator), *flaws_in_views(views)] or list(
+            flaws_in_screen(self.game, self.screen, self.view_type)
+        ):
+            raise TypeError(f"{self.title} is not complete: {'; '.join(flaws)}.")
+
+    @property
+    def view_type(self) -> Any:
+        """Of a union, the first."""
+        returned = get_type_hints(self.actor_view)["return"]
+        return (*get_args(returned), returned)[0]
+
+    @property
+    def card(self) -> Sequence[AnyPart]:
+        return usual_card(self.view_type) if self.screen.card is None else self.screen.card
+
+    def as_line(self, view: dict[str, Any]) -> str:
+        return self.gauge(view) if self.gauge else as_line(self.card, view)
 
 
 class BrokenGame(Struct, frozen=True):

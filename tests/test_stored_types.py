@@ -71,6 +71,7 @@ def test_a_snapshot_of_an_older_state_type_is_made_again_from_the_log(serve):
 RENAMED = [
     ("    target: Id\n", "    victim: Id\n"),
     ("play.actor(self.target)", "play.actor(self.victim)"),
+    ('{"attacker", "target"}', '{"attacker", "victim"}'),
 ]
 UPCAST = [
     ('purposes=["punch"],', 'purposes=["punch"], upcasters=[target_is_now_victim],'),

@@ -7,11 +7,12 @@
  */
 
 /**
- * A game's own shapes. `scarlog/games` has those of each game: `Table<DinoPirates>`.
+ * A game's own shapes. `scarlog/games` has those of each game, to give as `Table<G>`.
  * @typedef {{ command: any, event: any, actor: any, prompt: any, scene: any }} Game
  * @typedef {{ id: string, name: string, rules: string, player_dice: boolean }} TableInfo
  * @typedef {{ id: string, name: string, role: "gm" | "player" | "spectator", actors: string[] }} Seat
- * @typedef {{ type: "ok", id: string, seq: number, actors?: string[] }} Ok
+ * @typedef {{ type: "ok", id: string, seq: number, actors?: string[],
+ *   unused_dice?: { actor: string, purpose: string, face: number }[] }} Ok
  * @typedef {"connecting" | "live" | "offline" | "unauthorized" | "closed"} Status
  * @typedef {"invalid" | "unauthorized" | "forbidden" | "not_found" | "stale" | "id_reused" | "too_large"
  *   | "rate_limited" | "refused" | "unavailable"} Code
@@ -19,7 +20,7 @@
  */
 /**
  * @typedef {object} SendOptions
- * @property {Record<string, Record<string, number>>} [dice] Real dice: actor, then purpose, then face.
+ * @property {Record<string, Record<string, number | number[]>>} [dice] Real dice: actor, then purpose, then faces.
  * @property {number} [expect] Fail as `stale` if this seat's view has a commit after this seq.
  * @property {boolean} [dry_run] Commit nothing, and answer with what would happen.
  * @property {string} [id] Give the `id` of an `unavailable` error to try that command again.

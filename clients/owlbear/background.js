@@ -1,6 +1,6 @@
 // The page that Owlbear keeps running unseen. It keeps the map in step with the table, with the popover shut.
 import OBR from "@owlbear-rodeo/sdk";
-import { Desk } from "/web/table/desk.js";
+import { TableContext } from "/web/table/context.js";
 import { openPrompts } from "/web/table/prompts.js";
 import { drawMarks } from "./marks.js";
 import { offerMenu } from "./menu.js";
@@ -9,8 +9,8 @@ import { fileTies } from "./ties.js";
 
 const RETRY = 2000; // milliseconds
 
-/** @type {Desk | undefined} */
-let desk;
+/** @type {TableContext | undefined} */
+let context;
 
 /**
  * A job that catches up with the present: one run at a time, and one more if it was asked for meanwhile.
@@ -41,24 +41,24 @@ function chore(failure, job) {
 }
 
 const file = chore("Scarlog cannot update the ties on tokens. Are you a GM of this room?", async () => {
-  if ((await OBR.scene.isReady()) && desk?.isGm && desk.live) await fileTies(desk);
+  if ((await OBR.scene.isReady()) && context?.isGm && context.live) await fileTies(context);
 });
 
 const draw = chore("Scarlog cannot draw on the map, so its labels may be out of date.", async () => {
-  if (await OBR.scene.isReady()) await drawMarks(desk);
+  if (await OBR.scene.isReady()) await drawMarks(context);
 });
 
-const offer = chore("Scarlog cannot add to the tokens' menu.", () => offerMenu(desk));
+const offer = chore("Scarlog cannot add to the tokens' menu.", () => offerMenu(context));
 
 /** @type {string[]} */
 let announced = [];
 
 const announce = chore("Scarlog cannot show that a prompt is waiting.", async () => {
-  const prompts = desk ? openPrompts(desk).map(({ id }) => id) : [];
+  const prompts = context ? openPrompts(context).map(({ id }) => id) : [];
   if (String(prompts) === String(announced)) return;
   await OBR.action.setBadgeText(prompts.length ? String(prompts.length) : undefined);
   // A GM may answer every prompt, but most are not waiting for the GM.
-  if (!desk?.isGm && prompts.some((id) => !announced.includes(id))) await OBR.action.open();
+  if (!context?.isGm && prompts.some((id) => !announced.includes(id))) await OBR.action.open();
   announced = prompts;
 });
 
@@ -67,18 +67,18 @@ function refresh() {
   return null;
 }
 
-/** @param {Desk} [next] */
+/** @param {TableContext} [next] */
 function use(next) {
-  desk = next;
+  context = next;
   offer();
   refresh();
 }
 
 OBR.onReady(() => {
   followSeat({
-    seated(table) {
+    seated(table, rules) {
       table.on("seat_changed", offer);
-      use(new Desk(document.body, table, refresh)); // its view is the map
+      use(new TableContext(document.body, table, rules, refresh)); // its view is the map
     },
     unseated: () => use(),
   });

@@ -1,16 +1,17 @@
 // An actor's harm as a few lines of plain text, which is all that a label on the map can hold.
 import { title } from "/web/lib/words.js";
-import { isShown } from "/web/table/card.js";
+import { isShown, worstFirst } from "/web/table/card.js";
+import { partsAsText } from "/web/table/parts.js";
 
-/** @typedef {import("/web/games/index.js").Actor} Actor */
+/** @typedef {import("/web/table/types.js").Actor} Actor */
 
-/** @param {import("/web/table/desk.js").Desk} desk @param {Actor} actor */
-export function caption(desk, actor) {
+/** @param {import("/web/table/context.js").TableContext} context @param {Actor} actor */
+export function caption(context, actor) {
   const lines = [
     actor.visibility === "hidden" ? `${actor.name} (hidden)` : actor.name,
-    isShown(actor) && desk.game.caption?.(actor),
-    desk.game.conditions(actor).map(title).join(", "),
-    desk.table.status !== "live" && "Reconnecting…",
+    isShown(context, actor) && partsAsText(context.layout.card, actor),
+    worstFirst(context, actor).map(title).join(", "),
+    context.table.status !== "live" && "Reconnecting…",
   ];
   return lines.filter(Boolean).join("\n");
 }

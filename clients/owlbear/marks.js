@@ -10,8 +10,8 @@ import { tiedTokens } from "./ties.js";
 const DRAWN = "scarlog/drawn";
 const COLOURS = { well: "#12353b", harmed: "#7a1f13", stale: "#555555" };
 
-/** @param {import("/web/table/desk.js").Desk | undefined} desk With none, the map is cleared. */
-export async function drawMarks(desk) {
+/** @param {import("/web/table/context.js").TableContext | undefined} context With none, the map is cleared. */
+export async function drawMarks(context) {
   const [tokens, local] = await Promise.all([OBR.scene.items.getItems(), OBR.scene.local.getItems()]);
   const old = new Map(
     local
@@ -20,7 +20,9 @@ export async function drawMarks(desk) {
       .map((label) => [label.id, label]),
   );
   const labels = await Promise.all(
-    desk ? tiedTokens(desk, tokens).map(({ token, actor }) => labelFor(desk, token, actor, old)) : [],
+    context
+      ? tiedTokens(context, tokens).map(({ token, actor }) => labelFor(context, token, actor, old))
+      : [],
   );
   const wanted = new Map(labels.map((label) => [label.id, label]));
   const gone = [...old.keys()].filter((id) => !wanted.has(id));
@@ -37,13 +39,13 @@ export async function drawMarks(desk) {
 }
 
 /**
- * @param {import("/web/table/desk.js").Desk} desk @param {import("@owlbear-rodeo/sdk").Item} token
- * @param {import("/web/games/index.js").Actor} actor @param {Map<string, Label>} old
+ * @param {import("/web/table/context.js").TableContext} context @param {import("@owlbear-rodeo/sdk").Item} token
+ * @param {import("/web/table/types.js").Actor} actor @param {Map<string, Label>} old
  */
-async function labelFor(desk, token, actor, old) {
+async function labelFor(context, token, actor, old) {
   const id = `scarlog-${token.id}`;
-  const text = caption(desk, actor);
-  const mood = desk.table.status !== "live" ? "stale" : actor.conditions.length ? "harmed" : "well";
+  const text = caption(context, actor);
+  const mood = context.table.status !== "live" ? "stale" : actor.conditions.length ? "harmed" : "well";
   const drawn = JSON.stringify([text, mood, token.lastModified, token.position, token.visible]);
   const last = old.get(id);
   if (last?.metadata[DRAWN] === drawn) return last;

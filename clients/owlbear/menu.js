@@ -6,22 +6,22 @@ import { tieKey } from "./ties.js";
 /** @type {string[]} */
 const offered = [];
 
-/** @param {import("/web/table/desk.js").Desk | undefined} desk With none, the entries are taken away. */
-export async function offerMenu(desk) {
+/** @param {import("/web/table/context.js").TableContext | undefined} context With none, the entries are taken away. */
+export async function offerMenu(context) {
   for (const id of offered.splice(0)) await OBR.contextMenu.remove(id);
-  if (!desk || desk.table.seat.role === "spectator") return;
+  if (!context || context.table.seat.role === "spectator") return;
 
   // The filter cannot see a hidden actor's tie, so a GM has the entries on every token.
   /** @type {import("@owlbear-rodeo/sdk").KeyFilter[]} */
-  const some = desk.isGm
+  const some = context.isGm
     ? [{ key: "layer", value: "MAP", operator: "!=" }]
-    : [{ key: ["metadata", tieKey(desk)], value: undefined, operator: "!=" }];
-  const playsSeveral = desk.isGm || desk.table.seat.actors.length > 1;
+    : [{ key: ["metadata", tieKey(context)], value: undefined, operator: "!=" }];
+  const playsSeveral = context.isGm || context.table.seat.actors.length > 1;
   /** @type {{ kind: import("./errands.js").Errand["kind"], label: string, when: unknown, most?: number }[]} */
   const entries = [
-    { kind: "attack", label: "Attack", when: desk.game.attack },
-    { kind: "attacker", label: "Make attacker", when: desk.game.attack && playsSeveral, most: 1 },
-    { kind: "tie", label: "Tie to an actor", when: desk.isGm },
+    { kind: "attack", label: "Attack", when: context.layout.attack },
+    { kind: "attacker", label: "Make attacker", when: context.layout.attack && playsSeveral, most: 1 },
+    { kind: "tie", label: "Tie to an actor", when: context.isGm },
   ];
   for (const { kind, label, most } of entries.filter(({ when }) => when)) {
     const id = `scarlog/${kind}`;

@@ -1,9 +1,9 @@
 // The page behind our button in Owlbear's toolbar.
 import OBR from "@owlbear-rodeo/sdk";
 import { followTheme } from "/web/lib/theme.js";
-import { showMessage } from "/web/screens/door.js";
-import { showDoor } from "./door.js";
+import { showMessage } from "/web/screens/join.js";
 import { takeErrand } from "./errands.js";
+import { showJoin } from "./join.js";
 import { Panel } from "./panel.js";
 import { followSeat } from "./seat.js";
 
@@ -23,13 +23,13 @@ showMessage(root, "Waiting for Owlbear Rodeo", "This page works only inside a ro
 
 OBR.onReady(() => {
   const keep = followSeat({
-    seated(table) {
-      panel = new Panel(root, table, () => keep(null));
+    seated(table, rules) {
+      panel = new Panel(root, table, rules, () => keep(null));
       runErrand();
     },
     unseated(why) {
       panel = undefined;
-      if (why === "signed out") showDoor(root, (token) => keep(token));
+      if (why === "signed out") showJoin(root, (token) => keep(token));
       else showMessage(root, "Looking for the table…", "This page keeps trying until the server answers.");
     },
   });

@@ -96,6 +96,7 @@ class Ok(Struct, frozen=True):
     id: str
     seq: int
     actors: list[str] = []  # the ids that the command made
+    unused_dice: list[Json] = []  # entered, but not called for: each with `actor`, `purpose` and `face`
 
 
 class DryRun(Struct, frozen=True):

@@ -24,7 +24,7 @@ MAX_ATTEMPTS = 6  # of a command that the server answers with `unavailable`
 
 Status = Literal["connecting", "live", "offline", "unauthorized", "closed"]
 Update = Welcome | Commit | SeatChanged | WentBack | Status
-Dice = Mapping[str, Mapping[str, int]]
+Dice = Mapping[str, Mapping[str, int | list[int]]]
 
 
 def connect(link: str, *, patience: float = 10) -> "Table":

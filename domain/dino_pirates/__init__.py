@@ -1,5 +1,6 @@
 """The damage rules of Dino-Pirates of Ninja Island, one file to a chapter."""
 
+from scarlog.domain.actors import RemoveActor
 from scarlog.domain.dino_pirates import (
     attacks,
     checks,
@@ -20,6 +21,11 @@ from scarlog.domain.dino_pirates import (
 from scarlog.domain.dino_pirates.state import Combatant, DinoScene
 from scarlog.domain.game import Game
 
+_PURPOSES = [
+    *("save", "attack", "confirm", "recovery", "conviction", "dying"),
+    *("initiative", "strength", "craft", "medicine", "reroll"),
+]
+
 GAME = Game(
     actor=Combatant,
     scene=DinoScene,
@@ -30,13 +36,12 @@ GAME = Game(
     ],
     add_actor=roster.AddCombatant,
     commands=[
-        *(roster.SetCombatant, roster.RemoveCombatant),
+        *(roster.SetCombatant, RemoveActor),
         *(overrides.SetBox, overrides.AddMark, overrides.SetAbilityDamage),
         *(attacks.Attack, saves.Save, rerolls.Keep, rerolls.Reroll),
         *(recovery.Recover, recovery.GrantRecovery, recovery.Determination, recovery.DamageAbility),
         *(conviction.SpendConviction, conviction.AwardConviction),
-        *(combat.StartCombat, combat.NextTurn, combat.NextRound, combat.EndCombat, combat.KeepTurn),
-        *(dying.Strain, dying.ActNormally, dying.Stabilise),
+        *(combat.KeepTurn, dying.Strain, dying.ActNormally, dying.Stabilise),
         *(scenes.EndScene, scenes.LeaveScene, scenes.EnterScene),
         *(objects.BreakObject, objects.Repair),
     ],
@@ -46,21 +51,12 @@ GAME = Game(
         *(marks.MarkAdded, marks.MarkConverted, marks.MarkRecovered, marks.RowsCleared, marks.CarryOverOwed),
         *(recovery.RecoveryRolled, recovery.AbilityDamaged, recovery.AbilityRecovered),
         *(conviction.ConvictionGained, conviction.ConvictionSpent, conviction.SceneRaised),
-        *(
-            combat.InitiativeRolled,
-            combat.OrderSet,
-            combat.RoundBegan,
-            combat.CombatEnded,
-            combat.SceneEntered,
-        ),
-        *(combat.TurnBegan, combat.TurnLost, combat.TurnRegained),
+        *(combat.InitiativeRolled, combat.SceneEntered, combat.TurnLost, combat.TurnRegained),
         *(dying.Strained, dying.ActingNormally, dying.Stabilised),
         *(scenes.SceneEnded, scenes.SceneLeft, scene_end.CarriedOver),
         *(objects.WorkBegun, objects.Repaired),
         *(overrides.RowSet, overrides.AbilityDamageSet),
     ],
-    purposes=[
-        *("save", "attack", "confirm", "recovery", "conviction", "dying"),
-        *("initiative", "strength", "craft", "medicine", "reroll"),
-    ],
+    purposes=dict.fromkeys(_PURPOSES, 20),
+    turns=combat.DinoTurns(),
 )

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from scarlog.domain.dino_pirates.combat import enter_scene
 from scarlog.domain.dino_pirates.dying import able_to_act, strain
 from scarlog.domain.dino_pirates.objects import destroy
+from scarlog.domain.dino_pirates.rerolls import Wait
 from scarlog.domain.dino_pirates.saves import DamageIgnored, SavePrompt
 from scarlog.domain.dino_pirates.sheet import UNARMED, Weapon
 from scarlog.domain.dino_pirates.state import Combatant, DinoPlay
@@ -16,7 +17,7 @@ from scarlog.domain.errors import Invalid, Refused
 from scarlog.domain.play import Command
 from scarlog.domain.prompts import open_prompt
 from scarlog.domain.state import Event
-from scarlog.domain.values import MAX_ACTORS, Bonus, Id, Name
+from scarlog.domain.values import MAX_ACTORS, Ask, Bonus, Id, Name
 
 CHARACTER_DIFFICULTY = 15
 OBJECT_DIFFICULTY = 10
@@ -41,17 +42,18 @@ class Attack(Command, frozen=True):
     targets: Annotated[list[Id], Meta(min_length=1, max_length=MAX_ACTORS)]
     attacker: Id | None = None
     weapon: Name | None = None
-    damage_bonus: Bonus | None = None
-    modifier: Bonus = 0
-    lethal: bool | None = None
+    damage_bonus: Annotated[Bonus | None, Ask("Damage", initial=0)] = None
+    modifier: Annotated[Bonus, Ask("Extra")] = 0
+    lethal: Annotated[bool | None, Ask("Non-lethal", inverted=True)] = None
     roll_to_hit: bool = False
-    attack_modifier: Bonus = 0
-    ranged: bool = False  # with a `damage_bonus`, or to throw a weapon that is not ranged itself
-    minion_row: Literal[1, 2, 3, 4] = 4
-    save_modifier: Bonus | None = None
-    ruling: Literal["ineffective", "destroying"] | None = None  # on the objects among the targets
-    wait: bool | None = None
-    ask_gm: bool | None = None  # prompt for the GM's own targets too, so that a villain can re-roll
+    attack_modifier: Annotated[Bonus, Ask("To-hit modifier")] = 0
+    ranged: Annotated[bool, Ask("Thrown or shot")] = False  # for any weapon that is not ranged itself
+    minion_row: Annotated[Literal[1, 2, 3, 4], Ask("Row for a minion")] = 4
+    save_modifier: Annotated[Bonus | None, Ask(initial=0)] = None
+    ruling: Annotated[Literal["ineffective", "destroying"] | None, Ask("Ruling on objects")] = None
+    wait: Wait = None
+    # Prompts for the GM's own targets too, so that a villain can re-roll.
+    ask_gm: Annotated[bool | None, Ask("Let me see my own dice first")] = None
 
     def acting(self, play: DinoPlay) -> str | None:
         return self.attacker

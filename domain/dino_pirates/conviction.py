@@ -1,6 +1,6 @@
 """Conviction: gaining it, spending it, and the limit on spending."""
 
-from typing import ClassVar, Literal
+from typing import Annotated, ClassVar, Literal
 
 from msgspec.structs import replace
 
@@ -9,7 +9,7 @@ from scarlog.domain.dino_pirates.state import Combatant, DinoPlay, DinoState, Sc
 from scarlog.domain.errors import Refused
 from scarlog.domain.play import Command
 from scarlog.domain.state import ActorEvent, Event
-from scarlog.domain.values import Id, Name
+from scarlog.domain.values import Ask, Id, Name
 
 Use = Literal["reroll", "recovery", "determination", "stabilise", "keep_turn", "act_normally", "other"]
 
@@ -81,7 +81,7 @@ class SpendConviction(ActorCommand, frozen=True):
 
     player_fields = frozenset({"actor", "note"})
 
-    note: Name
+    note: Annotated[Name, Ask("On what?")]
 
     def decide(self, play: DinoPlay) -> None:
         spend(play, character(play, self.actor).id, "other", self.note)
@@ -91,7 +91,7 @@ class AwardConviction(Command, frozen=True):
     """The GM gives a point, even above the maximum."""
 
     actor: Id
-    note: Name | None = None
+    note: Annotated[Name | None, Ask("For what?")] = None
 
     def decide(self, play: DinoPlay) -> None:
         actor = character(play, self.actor)

@@ -1,5 +1,7 @@
 """The disabled and the dying: strain, dying checks and stabilising."""
 
+from typing import Annotated
+
 from scarlog.domain.actors import kill
 from scarlog.domain.dino_pirates.checks import character, check
 from scarlog.domain.dino_pirates.conviction import ActorCommand, spend
@@ -9,7 +11,7 @@ from scarlog.domain.dino_pirates.state import LOWEST_SCORE, Combatant, DinoPlay,
 from scarlog.domain.errors import Invalid, Refused
 from scarlog.domain.play import Command
 from scarlog.domain.state import ActorEvent
-from scarlog.domain.values import Bonus, Id
+from scarlog.domain.values import Ask, Bonus, Id
 
 SURVIVE, STABLE, MEDICINE = 10, 20, 15
 
@@ -101,7 +103,7 @@ class Stabilise(Command, frozen=True):
 
     target: Id
     by: Id | None = None
-    medicine: Bonus | None = None  # the healer's skill bonus, to roll a check instead of spending
+    medicine: Annotated[Bonus | None, Ask("Medicine bonus", "Leave it blank to spend Conviction.")] = None
 
     def acting(self, play: DinoPlay) -> str:
         return self.by or self.target

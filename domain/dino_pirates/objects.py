@@ -1,5 +1,7 @@
 """Breaking things outright, and repairing what cannot heal."""
 
+from typing import Annotated
+
 from scarlog.domain.dino_pirates.checks import character, check
 from scarlog.domain.dino_pirates.dying import able_to_act, strain
 from scarlog.domain.dino_pirates.marks import place
@@ -8,7 +10,7 @@ from scarlog.domain.dino_pirates.track import EMPTY
 from scarlog.domain.errors import Refused
 from scarlog.domain.play import Command
 from scarlog.domain.state import ActorEvent, Event
-from scarlog.domain.values import Bonus, Id
+from scarlog.domain.values import Ask, Bonus, Id
 
 BREAK_DIFFICULTY = 20
 
@@ -35,8 +37,8 @@ class BreakObject(Command, frozen=True):
 
     player_fields = frozenset({"attacker", "target", "modifier"})
 
-    attacker: Id
-    target: Id
+    attacker: Annotated[Id, Ask("By")]
+    target: Annotated[Id, Ask("Object")]
     modifier: Bonus = 0
 
     def acting(self, play: DinoPlay) -> str:
@@ -62,9 +64,9 @@ class Repair(Command, frozen=True):
 
     target: Id
     by: Id
-    difficulty: Bonus
-    craft: Bonus | None = None  # the skill bonus; Intelligence if left out
-    rebuild: bool = False  # the GM allows it though the thing is destroyed
+    difficulty: Annotated[Bonus, Ask(initial=15)]
+    craft: Annotated[Bonus | None, Ask("Craft bonus", "Blank means Intelligence.")] = None
+    rebuild: Annotated[bool, Ask("Allow it, though destroyed")] = False
 
     def decide(self, play: DinoPlay) -> None:
         crafter, target = able_to_act(play, character(play, self.by).id), play.actor(self.target)

@@ -1,6 +1,6 @@
 """The GM's word on one box or one ability. Unlike `set_actor`, these leave the rest open to correction."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from scarlog.domain.dino_pirates.sheet import Ability
 from scarlog.domain.dino_pirates.state import Combatant, DinoPlay, DinoState, change
@@ -9,7 +9,7 @@ from scarlog.domain.errors import Invalid, Refused
 from scarlog.domain.play import Command
 from scarlog.domain.prompts import cancel_prompts
 from scarlog.domain.state import ActorEvent
-from scarlog.domain.values import Amount, Id
+from scarlog.domain.values import Amount, Ask, Id
 
 Row = Literal[1, 2, 3, 4]
 
@@ -36,7 +36,7 @@ class SetBox(Command, frozen=True):
 
     actor: Id
     row: Row
-    mark: Literal["", "/", "X"]
+    mark: Annotated[Literal["", "/", "X"], Ask(labels=("Empty", "Non-lethal", "Lethal"))]
     box: Literal[1, 2, 3] = 1
 
     def decide(self, play: DinoPlay) -> None:
@@ -52,7 +52,7 @@ class AddMark(Command, frozen=True):
 
     actor: Id
     row: Row
-    mark: Mark
+    mark: Annotated[Mark, Ask(labels=("Non-lethal", "Lethal"))]
 
     def decide(self, play: DinoPlay) -> None:
         actor = play.actor(self.actor)
@@ -69,7 +69,7 @@ class SetAbilityDamage(Command, frozen=True):
 
     actor: Id
     ability: Ability
-    points: Amount
+    points: Annotated[Amount, Ask("Points lost in all")]
 
     def decide(self, play: DinoPlay) -> None:
         play.emit(AbilityDamageSet(play.actor(self.actor).id, self.ability, self.points))

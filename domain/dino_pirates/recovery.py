@@ -1,11 +1,13 @@
 """Recovery checks, the warrior's ability, and ability damage."""
 
+from typing import Annotated
+
 from msgspec.structs import replace
 
 from scarlog.domain.dino_pirates.checks import Rolled, character, check_bonus
 from scarlog.domain.dino_pirates.conviction import ActorCommand, spend
 from scarlog.domain.dino_pirates.marks import MarkRecovered, clear, mark_dying
-from scarlog.domain.dino_pirates.rerolls import Roll, Stakes, finish_last_scene, roll_for
+from scarlog.domain.dino_pirates.rerolls import AtOnce, Hold, Roll, Stakes, finish_last_scene, roll_for
 from scarlog.domain.dino_pirates.scene_end import SceneClose, after_recovery
 from scarlog.domain.dino_pirates.sheet import ABILITIES, PHYSICAL, Ability
 from scarlog.domain.dino_pirates.state import LOWEST_SCORE, Combatant, DinoPlay, DinoState, change
@@ -14,7 +16,7 @@ from scarlog.domain.errors import Invalid, Refused
 from scarlog.domain.play import Command
 from scarlog.domain.prompts import take_prompt
 from scarlog.domain.state import ActorEvent
-from scarlog.domain.values import Bonus, Id, Points
+from scarlog.domain.values import Ask, Bonus, Id, Points
 
 DIFFICULTY = 10
 
@@ -91,9 +93,9 @@ class RecoveryPrompt(Stakes, frozen=True, tag="recovery"):
 
 
 class RecoveryCheck(Command, frozen=True, kw_only=True):
-    ability: Ability | None = None  # spend the check on this ability's damage rather than on a mark
-    reroll: bool = False
-    hold: bool = False
+    ability: Annotated[Ability | None, Ask("Spend the check on")] = None  # rather than on a mark
+    reroll: AtOnce = False
+    hold: Hold = False
 
     def stakes(self, play: DinoPlay, id: str, healer_bonus: int | None = None) -> RecoveryPrompt:
         actor = _recovering(play, id)
@@ -136,7 +138,7 @@ class GrantRecovery(RecoveryCheck, frozen=True, kw_only=True):
     """The GM gives a free check, with a healer's bonus in place of Constitution if there is one."""
 
     actor: Id
-    bonus: Bonus | None = None
+    bonus: Annotated[Bonus | None, Ask("Healer's bonus, if any")] = None
 
     def decide(self, play: DinoPlay) -> None:
         self.roll(play, self.stakes(play, self.actor, self.bonus))

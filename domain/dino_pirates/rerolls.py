@@ -1,6 +1,6 @@
 """A roll that Conviction may improve: at once, or after its player has seen the die."""
 
-from typing import ClassVar, Generic, TypeVar
+from typing import Annotated, ClassVar, Generic, TypeVar
 
 from msgspec import Struct
 
@@ -9,6 +9,11 @@ from scarlog.domain.dino_pirates.state import Combatant, DinoPlay
 from scarlog.domain.errors import Invalid, Refused
 from scarlog.domain.prompts import Answer, open_prompt, settle_prompt, take_prompt, waiting
 from scarlog.domain.state import ActorEvent, Prompt
+from scarlog.domain.values import Ask
+
+Wait = Annotated[bool | None, Ask("Roll for the players too", initial=True, inverted=True)]
+AtOnce = Annotated[bool, Ask("Spend Conviction on a re-roll at once")]
+Hold = Annotated[bool, Ask("See the die first")]
 
 
 class Roll(Struct, frozen=True, gc=False):

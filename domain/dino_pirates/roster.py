@@ -1,17 +1,18 @@
 """Adding, overriding and removing characters and objects."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec.structs import replace
 
-from scarlog.domain.actors import AddActor, RemoveActor, SetActor, merge_sheet
-from scarlog.domain.dino_pirates.combat import enter_scene, leave_combat
+from scarlog.domain.actors import AddActor, SetActor, merge_sheet
 from scarlog.domain.dino_pirates.sheet import OBJECT_FIELDS, Ability, Sheet
 from scarlog.domain.dino_pirates.state import Combatant, DinoPlay
 from scarlog.domain.dino_pirates.track import Track, is_possible
 from scarlog.domain.errors import Invalid
 from scarlog.domain.prompts import cancel_prompts
-from scarlog.domain.values import Amount
+from scarlog.domain.values import Amount, Ask
+
+_RARE = "Other overrides"
 
 
 class AddCombatant(AddActor, frozen=True, tag="add_actor"):
@@ -23,18 +24,15 @@ class AddCombatant(AddActor, frozen=True, tag="add_actor"):
         actor = Combatant(**identity, sheet=_sheet(self.kind, Sheet(), self.sheet))
         return replace(actor, conviction=actor.conviction_max)
 
-    def arrive(self, play: DinoPlay, id: str) -> None:
-        enter_scene(play, id)
-
 
 class SetCombatant(SetActor, frozen=True, tag="set_actor"):
     """The GM's override, which triggers no rule. `sheet` merges."""
 
     track: Track | None = None
-    conviction: Amount | None = None
-    ability_damage: dict[Ability, Amount] | None = None
-    loses_turn: bool | None = None
-    carry_over: Literal[0, 1, 2] | None = None
+    conviction: Annotated[Amount | None, Ask("Conviction now")] = None
+    ability_damage: Annotated[dict[Ability, Amount] | None, Ask(hidden=True)] = None
+    loses_turn: Annotated[bool | None, Ask("Loses a turn", group=_RARE, folded=True)] = None
+    carry_over: Annotated[Literal[0, 1, 2] | None, Ask("X owed next scene", group=_RARE, folded=True)] = None
 
     def override(self, actor: Combatant, fields: dict[str, Any]) -> Combatant:
         if self.track and not is_possible(self.track):
@@ -54,11 +52,6 @@ class SetCombatant(SetActor, frozen=True, tag="set_actor"):
         super().decide(play)
         if play.state.actors[self.actor].gone:
             cancel_prompts(play, self.actor)
-
-
-class RemoveCombatant(RemoveActor, frozen=True, tag="remove_actor"):
-    def depart(self, play: DinoPlay) -> None:
-        leave_combat(play, self.actor)
 
 
 def _sheet(kind: str, old: Sheet, fields: dict[str, Any]) -> Sheet:

@@ -6,7 +6,7 @@ from scarlog.domain.dino_pirates.checks import Rolled
 from scarlog.domain.dino_pirates.combat import TurnLost
 from scarlog.domain.dino_pirates.conviction import ConvictionGained
 from scarlog.domain.dino_pirates.marks import place
-from scarlog.domain.dino_pirates.rerolls import Roll, Stakes, finish_last_scene, roll_for
+from scarlog.domain.dino_pirates.rerolls import AtOnce, Hold, Roll, Stakes, finish_last_scene, roll_for
 from scarlog.domain.dino_pirates.state import Combatant, DinoPlay
 from scarlog.domain.dino_pirates.track import severity
 from scarlog.domain.prompts import Answer, take_prompt
@@ -68,8 +68,8 @@ class Save(Answer, frozen=True):
 
     player_fields = frozenset({"prompt", "reroll", "hold"})
 
-    reroll: bool = False
-    hold: bool = False
+    reroll: AtOnce = False
+    hold: Hold = False
 
     def decide(self, play: DinoPlay) -> None:
         roll_for(play, take_prompt(play, self.prompt, SavePrompt), self.reroll, self.hold)

@@ -1,26 +1,29 @@
 """Ending a scene, for the whole table or for one who leaves early."""
 
+from typing import Annotated
+
 from msgspec.structs import replace
 
+from scarlog.domain import scenes
 from scarlog.domain.dino_pirates.checks import character
-from scarlog.domain.dino_pirates.combat import enter_scene, leave_combat, shake_off
+from scarlog.domain.dino_pirates.combat import enter_scene, shake_off
 from scarlog.domain.dino_pirates.marks import CarryOverOwed, clear
 from scarlog.domain.dino_pirates.recovery import DIFFICULTY, RecoveryPrompt, needs_check_at_scene_end
+from scarlog.domain.dino_pirates.rerolls import Wait
 from scarlog.domain.dino_pirates.scene_end import SceneClose, after_recovery
-from scarlog.domain.dino_pirates.state import Combatant, DinoPlay, DinoScene, DinoState, SceneKind, change
+from scarlog.domain.dino_pirates.state import Combatant, DinoPlay, DinoState, SceneKind, change
 from scarlog.domain.errors import Refused
 from scarlog.domain.play import Command
 from scarlog.domain.prompts import open_prompt, settle_prompts
-from scarlog.domain.state import ActorEvent, Event
-from scarlog.domain.values import Id
+from scarlog.domain.state import ActorEvent
+from scarlog.domain.values import Ask, Id
 
 
-class SceneEnded(Event, frozen=True):
-    number: int
+class SceneEnded(scenes.SceneEnded, frozen=True):
     kind: SceneKind
 
     def apply(self, state: DinoState) -> None:
-        state.scene = DinoScene(self.number + 1)
+        super().apply(state)
         state.actors |= {id: replace(actor, away=False) for id, actor in state.actors.items() if actor.away}
 
 
@@ -47,14 +50,13 @@ def close_scene(play: DinoPlay, actor: Combatant, kind: SceneKind, wait: bool | 
     after_recovery(play, actor.id, close)
 
 
-class EndScene(Command, frozen=True):
+class EndScene(scenes.EndScene, frozen=True):
     """Settle what is open, end any combat, let everyone recover, and begin the next scene."""
 
-    kind: SceneKind | None = None
-    wait: bool | None = None
+    kind: Annotated[SceneKind | None, Ask("The scene was")] = None
+    wait: Wait = None
 
-    def decide(self, play: DinoPlay) -> None:
-        settle_prompts(play)
+    def close(self, play: DinoPlay) -> None:
         scene, actors = play.state.scene, list(play.state.actors.values())
         kind = self.kind or scene.kind
         play.emit(SceneEnded(scene.number, kind))
@@ -69,8 +71,8 @@ class LeaveScene(Command, frozen=True):
     """One character has its end of scene now, and none when the others do."""
 
     actor: Id
-    kind: SceneKind | None = None
-    wait: bool | None = None
+    kind: Annotated[SceneKind | None, Ask("The scene was")] = None
+    wait: Wait = None
 
     def decide(self, play: DinoPlay) -> None:
         if (actor := character(play, self.actor)).away:
@@ -79,7 +81,7 @@ class LeaveScene(Command, frozen=True):
         if not play.state.actors[self.actor].dead:
             play.emit(SceneLeft(self.actor))
             close_scene(play, play.state.actors[self.actor], self.kind or play.state.scene.kind, self.wait)
-            leave_combat(play, self.actor)
+            play.turns.leave(play, self.actor)
 
 
 class EnterScene(Command, frozen=True):

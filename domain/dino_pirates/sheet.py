@@ -5,7 +5,7 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
-from scarlog.domain.values import MAX_NUMBER, Amount, Bonus, Face, Name, Points
+from scarlog.domain.values import MAX_NUMBER, Amount, Ask, Bonus, Name, Points
 
 Ability = Literal["strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma"]
 ABILITIES: tuple[Ability, ...] = get_args(Ability)
@@ -24,46 +24,51 @@ SUBSTANCE_TOUGHNESS: dict[Substance, int] = {
     "steel": 15,
 }
 
+Inches = Annotated[float, Meta(gt=0, le=MAX_NUMBER)]
 OBJECT_FIELDS = ("substance", "thickness", "toughness", "defense")
 
 
 class Weapon(Struct, frozen=True, forbid_unknown_fields=True):
-    name: Name
+    name: Annotated[Name, Ask("Weapon")]
     damage: Bonus
-    adds_strength: bool = True
+    adds_strength: Annotated[bool, Ask("Adds Strength")] = True
     lethal: bool = True
     ranged: bool = False
-    threat: Face = 20  # the lowest face that may be a critical
-    critical: Amount = 3
+    threat: Annotated[int, Meta(ge=1, le=20), Ask("Critical from")] = 20
+    critical: Annotated[Amount, Ask("Critical adds")] = 3
 
 
 UNARMED = Weapon("unarmed", damage=0, lethal=False)
 
+# None is an ability that the character lacks, as a skeleton lacks Constitution.
+Score = Annotated[Bonus | None, Ask(group="Abilities (leave one blank if it has none)")]
+_FIGHT, _MADE_OF = Ask(group="In a fight"), Ask(group="What it is made of")
+# Setting one of these to None works it out again.
+_STATED = Ask(group="Figures that a stat block states outright", folded=True)
+Stated = Annotated[Bonus | UnsetType | None, _STATED]
+
 
 class Sheet(Struct, frozen=True, forbid_unknown_fields=True):
-    level: Points = 1
-    role: Name | UnsetType | None = UNSET
-    # None is an ability that the character lacks, as a skeleton lacks Constitution.
-    strength: Bonus | None = 0
-    dexterity: Bonus | None = 0
-    constitution: Bonus | None = 0
-    intelligence: Bonus | None = 0
-    wisdom: Bonus | None = 0
-    charisma: Bonus | None = 0
-    toughness_bonus: Bonus = 0
-    combat_bonus: Bonus = 0
-    initiative_bonus: Bonus = 0
-    weapons: Annotated[tuple[Weapon, ...], Meta(max_length=20)] = ()
-    # Figures that a published stat block states outright. Setting one to None works it out again.
-    conviction_max: Amount | UnsetType | None = UNSET
-    attack_bonus: Bonus | UnsetType | None = UNSET
-    defense: Bonus | UnsetType | None = UNSET
-    dodge: Bonus | UnsetType | None = UNSET
-    parry: Bonus | UnsetType | None = UNSET
-    # An object's.
-    substance: Substance | UnsetType | None = UNSET
-    thickness: Annotated[float, Meta(gt=0, le=MAX_NUMBER)] | UnsetType | None = UNSET  # inches
-    toughness: Bonus | UnsetType | None = UNSET
+    level: Annotated[Points, _FIGHT] = 1
+    role: Annotated[Name | UnsetType | None, _FIGHT, Ask("Role, such as warrior")] = UNSET
+    strength: Score = 0
+    dexterity: Score = 0
+    constitution: Score = 0
+    intelligence: Score = 0
+    wisdom: Score = 0
+    charisma: Score = 0
+    toughness_bonus: Annotated[Bonus, _FIGHT] = 0
+    combat_bonus: Annotated[Bonus, _FIGHT] = 0
+    initiative_bonus: Annotated[Bonus, _FIGHT] = 0
+    weapons: Annotated[tuple[Weapon, ...], Meta(max_length=20), _FIGHT] = ()
+    conviction_max: Annotated[Amount | UnsetType | None, _STATED] = UNSET
+    attack_bonus: Stated = UNSET
+    defense: Stated = UNSET
+    dodge: Stated = UNSET
+    parry: Stated = UNSET
+    substance: Annotated[Substance | UnsetType | None, _MADE_OF] = UNSET
+    thickness: Annotated[Inches | UnsetType | None, _MADE_OF, Ask("Inches thick")] = UNSET
+    toughness: Annotated[Bonus | UnsetType | None, _MADE_OF, Ask("Or its Toughness")] = UNSET
 
     def object_toughness(self) -> int:
         doublings = max(0, round(math.log2(self.thickness or 1)))

@@ -1,15 +1,15 @@
 """A Dino-Pirates table: its characters and objects, and the scene that they are in."""
 
 from functools import cache
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from scarlog.domain.dino_pirates.sheet import MENTAL, Ability, Sheet, stated
 from scarlog.domain.dino_pirates.track import EMPTY, LETHAL, NON_LETHAL, OBJECT, Track
 from scarlog.domain.play import Play
-from scarlog.domain.state import Actor, Scene, State
+from scarlog.domain.state import Actor, State
+from scarlog.domain.turns import TurnScene
 
 SceneKind = Literal["ordinary", "dramatic", "climactic"]
 
@@ -57,6 +57,10 @@ class Combatant(Actor, frozen=True, kw_only=True, omit_defaults=True):
     @property
     def unconscious(self) -> bool:
         return bool(self.track[3]) or self._failing(MENTAL)
+
+    @property
+    def takes_turns(self) -> bool:
+        return not self.dead and not self.unconscious
 
     @property
     def helpless(self) -> bool:
@@ -119,23 +123,17 @@ def _track_conditions(track: Track, is_object: bool) -> tuple[str, ...]:
     return tuple(conditions)
 
 
-class Place(Struct, frozen=True, gc=False, omit_defaults=True):
-    """A place in the initiative order."""
-
-    actor: str
-    total: int
-    bonus: int
-    tiebreak: int = 0
-
-
-class DinoScene(Scene, frozen=True):
+class DinoScene(TurnScene, frozen=True):
     kind: SceneKind = "ordinary"
-    round: int = 0  # 0 outside combat
-    order: tuple[Place, ...] = ()
-    turn: str | None = None
     turn_lost: bool = False  # whether this turn is the one that its actor loses
     spent: tuple[str, ...] = ()  # who has spent Conviction this round
     drained: tuple[str, ...] = ()  # the heroes that began this round with none
+
+    def out_of_combat(self) -> Self:
+        return type(self)(self.number, kind=self.kind)
+
+    def following(self) -> Self:
+        return type(self)(self.number + 1)
 
 
 DinoState = State[Combatant, Any, DinoScene]

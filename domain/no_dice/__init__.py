@@ -1,9 +1,11 @@
 """The damage rules of the No-Dice System."""
 
+from scarlog.domain import scenes
 from scarlog.domain.actors import RemoveActor
 from scarlog.domain.game import Game
-from scarlog.domain.no_dice import damage, decks, roster, scenes
+from scarlog.domain.no_dice import damage, decks, roster
 from scarlog.domain.no_dice.state import Character, NoDiceScene
+from scarlog.domain.turns import Turns
 
 GAME = Game(
     actor=Character,
@@ -19,4 +21,5 @@ GAME = Game(
         *(damage.DamageDealt, damage.PointsTaken, damage.PointsHealed, damage.SpreadReplaced, damage.Injured),
         *(damage.ConditionsTaken, decks.DeckSet, decks.ActionDrawn, scenes.SceneEnded),
     ],
+    turns=Turns(),
 )

@@ -1,5 +1,7 @@
 """Damage Points and Pain Points: taking them, spreading them, and healing them."""
 
+from typing import Annotated
+
 from msgspec.structs import replace
 
 from scarlog.domain.actors import kill
@@ -9,10 +11,10 @@ from scarlog.domain.no_dice.state import Character, NoDicePlay, NoDiceState
 from scarlog.domain.play import Command
 from scarlog.domain.prompts import Answer, open_prompt, take_prompt
 from scarlog.domain.state import ActorEvent, Event, Prompt
-from scarlog.domain.values import Bonus, Id, Points
+from scarlog.domain.values import Ask, Bonus, Id, Points
 
 # A negative part is let in, so that the rule can refuse it in its own words.
-ChosenSpread = dict[Stat, Bonus]
+ChosenSpread = Annotated[dict[Stat, Bonus] | None, Ask(group="Spread them yourself", folded=True)]
 
 
 class DamageDealt(Event, frozen=True):
@@ -134,11 +136,11 @@ class DealDamage(Command, frozen=True):
     player_fields = frozenset({"attacker", "target", "pool", "points", "spread"})
 
     target: Id
-    pool: PoolName
+    pool: Annotated[PoolName, Ask(labels=("Damage", "Pain"))]
     points: Points
     attacker: Id | None = None
-    spread: ChosenSpread | None = None
-    wait: bool | None = None
+    spread: ChosenSpread = None
+    wait: Annotated[bool | None, Ask("Do not wait for the player", initial=True, inverted=True)] = None
 
     def acting(self, play: NoDicePlay) -> str | None:
         return self.attacker
@@ -166,7 +168,7 @@ class Allocate(Answer, frozen=True):
 
     player_fields = frozenset({"prompt", "spread"})
 
-    spread: ChosenSpread | None = None
+    spread: ChosenSpread = None
 
     def decide(self, play: NoDicePlay) -> None:
         prompt = take_prompt(play, self.prompt, AllocatePrompt)
@@ -177,9 +179,9 @@ class Heal(Command, frozen=True):
     """Restore points to one pool. Injuries stay."""
 
     target: Id
-    pool: PoolName
+    pool: Annotated[PoolName, Ask(labels=("Hit Points", "Spirit Points"))]
     points: Points
-    spread: ChosenSpread | None = None
+    spread: ChosenSpread = None
 
     def decide(self, play: NoDicePlay) -> None:
         actor = _living(play, self.target)

@@ -9,7 +9,7 @@ from scarlog.domain.errors import NotFound, Refused, TooLarge
 from scarlog.domain.no_dice.state import NoDicePlay, NoDiceState
 from scarlog.domain.play import Command
 from scarlog.domain.state import ActorEvent, Event
-from scarlog.domain.values import Id, Name
+from scarlog.domain.values import Ask, Id, Name
 
 MAX_DECKS = 50
 MAX_CARDS = 200
@@ -32,8 +32,8 @@ class ActionDrawn(ActorEvent, frozen=True):
 class SetDeck(Command, frozen=True):
     """Write a deck. One with no actions is removed."""
 
-    deck: Name
-    actions: Annotated[tuple[Name, ...], Meta(max_length=MAX_CARDS)]
+    deck: Annotated[Name, Ask("Category")]
+    actions: Annotated[tuple[Name, ...], Meta(max_length=MAX_CARDS), Ask("Actions, one to a line")]
 
     def decide(self, play: NoDicePlay) -> None:
         play.emit(DeckSet(self.deck, self.actions))

@@ -10,7 +10,7 @@ from scarlog.domain.errors import Invalid, Refused
 from scarlog.domain.no_dice.pools import POOLS, Injury, Stat
 from scarlog.domain.no_dice.state import Character, NoDicePlay, Sheet
 from scarlog.domain.play import Command
-from scarlog.domain.values import MAX_NUMBER, Id
+from scarlog.domain.values import MAX_NUMBER, Ask, Id
 
 StatValue = Annotated[int, Meta(ge=-2 * MAX_NUMBER, le=MAX_NUMBER)]
 
@@ -18,7 +18,7 @@ StatValue = Annotated[int, Meta(ge=-2 * MAX_NUMBER, le=MAX_NUMBER)]
 class AddCharacter(AddActor, frozen=True, tag="add_actor"):
     """Add an actor, or several alike."""
 
-    kind: Literal["hero", "npc"]
+    kind: Annotated[Literal["hero", "npc"], Ask(labels=("Hero", "NPC"))]
 
     def create(self, **identity: Any) -> Character:
         sheet = merge_sheet(Sheet(), self.sheet)
@@ -28,8 +28,8 @@ class AddCharacter(AddActor, frozen=True, tag="add_actor"):
 class SetCharacter(SetActor, frozen=True, tag="set_actor"):
     """The GM's override, which triggers no rule. `sheet` and `stats` merge; `injuries` is replaced."""
 
-    stats: dict[Stat, StatValue] | None = None
-    injuries: dict[Stat, Injury] | None = None
+    stats: Annotated[dict[Stat, StatValue] | None, Ask("{} now", group="Stats now", folded=True)] = None
+    injuries: Annotated[dict[Stat, Injury] | None, Ask(hidden=True)] = None
 
     def override(self, actor: Character, fields: dict[str, Any]) -> Character:
         sheet, old = merge_sheet(actor.sheet, self.sheet or {}), actor.sheet.maximums()
@@ -46,7 +46,7 @@ class SetStats(Command, frozen=True):
 
     actor: Id
     stats: dict[Stat, StatValue] = {}
-    injuries: dict[Stat, Injury | None] = {}
+    injuries: Annotated[dict[Stat, Injury | None], Ask("{} injury", group="Injuries")] = {}
 
     def decide(self, play: NoDicePlay) -> None:
         fields = {

@@ -6,21 +6,24 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 
 from scarlog.domain.no_dice.pools import POOLS, Injury, Pool, PoolName, Stat
 from scarlog.domain.play import Play
-from scarlog.domain.state import Actor, Scene, State
-from scarlog.domain.values import MAX_NUMBER, Amount
+from scarlog.domain.state import Actor, State
+from scarlog.domain.turns import TurnScene
+from scarlog.domain.values import MAX_NUMBER, Amount, Ask
 
 Weight = Annotated[float, Meta(ge=0, le=MAX_NUMBER)]
+Load = Annotated[Amount | Weight | UnsetType | None, Ask(group="Load", folded=True)]
+Maximum = Annotated[Amount, Ask(group="Maximums")]
 
 
 class Sheet(Struct, frozen=True, forbid_unknown_fields=True):
-    strength: Amount = 1
-    agility: Amount = 1
-    fitness: Amount = 1
-    smarts: Amount = 1
-    intuition: Amount = 1
-    will: Amount = 1
-    carried: Amount | Weight | UnsetType | None = UNSET
-    encumbrance: Amount | Weight | UnsetType | None = UNSET  # at full health
+    strength: Maximum = 1
+    agility: Maximum = 1
+    fitness: Maximum = 1
+    smarts: Maximum = 1
+    intuition: Maximum = 1
+    will: Maximum = 1
+    carried: Load = UNSET
+    encumbrance: Annotated[Load, Ask("Encumbrance, unhurt")] = UNSET
 
     def maximums(self) -> dict[Stat, int]:
         return {stat: getattr(self, stat) for stats in POOLS.values() for stat in stats}
@@ -41,6 +44,10 @@ class Character(Actor, frozen=True, kw_only=True, omit_defaults=True):
     @property
     def unconscious(self) -> bool:
         return min(self.stats.values()) <= 0 and any(self.pool(name).exhausted for name in POOLS)
+
+    @property
+    def takes_turns(self) -> bool:
+        return not self.dead and not self.unconscious
 
     @property
     def encumbrance(self) -> float | None:
@@ -65,7 +72,7 @@ class Character(Actor, frozen=True, kw_only=True, omit_defaults=True):
         return conditions
 
 
-class NoDiceScene(Scene, frozen=True):
+class NoDiceScene(TurnScene, frozen=True):
     decks: dict[str, tuple[str, ...]] = {}
 
 

@@ -5,6 +5,7 @@ from scarlog.projections.dino_pirates import views
 from scarlog.projections.dino_pirates.keepsakes import KEEPSAKES
 from scarlog.projections.dino_pirates.narration import NARRATOR
 from scarlog.projections.dino_pirates.sample import SAMPLE
+from scarlog.projections.dino_pirates.screen import SCREEN
 from scarlog.projections.rulebook import Rulebook
 
 RULEBOOK = Rulebook(
@@ -15,7 +16,7 @@ RULEBOOK = Rulebook(
     effects=views.EFFECTS,
     actor_view=views.actor_view,
     scene_view=views.scene_view,
-    gauge=views.gauge,
+    screen=SCREEN,
     sample=SAMPLE,
     keepsakes=KEEPSAKES,
 )

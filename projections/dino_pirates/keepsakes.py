@@ -6,11 +6,11 @@ from scarlog.domain.dino_pirates.checks import Rolled
 from scarlog.domain.dino_pirates.marks import MarkAdded, MarkConverted
 from scarlog.domain.dino_pirates.rerolls import Rerolled
 from scarlog.domain.dino_pirates.saves import SaveRolled
-from scarlog.domain.dino_pirates.track import BOXES, LETHAL, NON_LETHAL, OBJECT, is_possible
+from scarlog.domain.dino_pirates.track import BOXES, is_possible
 from scarlog.domain.state import Event
 from scarlog.projections.dino_pirates.roster import COLUMNS
 from scarlog.projections.dino_pirates.views import CombatantView
-from scarlog.projections.keepsakes import Keepsakes, Meter, Throw
+from scarlog.projections.keepsakes import Keepsakes, Throw
 
 
 def health(view: CombatantView) -> float:
@@ -20,14 +20,6 @@ def health(view: CombatantView) -> float:
     strokes = [len(marks) + marks.count("X") for marks in view.track]
     worst = max((row + drawn / (2 * BOXES[row]) for row, drawn in enumerate(strokes) if drawn), default=0)
     return 1 - worst / 5 - sum(strokes) / 80
-
-
-def meters(view: CombatantView) -> list[Meter]:
-    labels = OBJECT if view.kind == "object" else map(" / ".join, zip(NON_LETHAL, LETHAL, strict=True))
-    return [
-        Meter(label, [*marks, *[""] * (boxes - len(marks))])
-        for label, marks, boxes in zip(labels, view.track, BOXES, strict=True)
-    ]
 
 
 def throws(events: list[Event]) -> Iterator[Throw]:
@@ -51,7 +43,6 @@ def spilled_past(earlier: list[Event], event: Event) -> list[str]:
 
 KEEPSAKES = Keepsakes(
     health=health,
-    meters=meters,
     throws=throws,
     boxes=lambda view: {str(row): marks for row, marks in enumerate(view.track, 1)},
     spilled_past=spilled_past,

@@ -22,12 +22,16 @@ from scarlog.domain.dino_pirates.track import LETHAL, NON_LETHAL, OBJECT
 from scarlog.domain.prompts import PromptOpened
 from scarlog.domain.state import Event
 from scarlog.projections.narration import COMMON, Cast, Narrator, counted, listed
+from scarlog.projections.turns import narrate_turns
 
 NARRATOR = Narrator(COMMON)
 says, shows = NARRATOR.says, NARRATOR.shows
 
-NARRATOR.keeps_quiet(marks.CarryOverOwed, combat.OrderSet)
-NARRATOR.announces(combat.CombatEnded, scenes.SceneEnded)
+narrate_turns(
+    NARRATOR, combat.RoundBegan, combat.TurnBegan, lambda actor: combat.TurnBegan(actor.id, actor.loses_turn)
+)
+NARRATOR.keeps_quiet(marks.CarryOverOwed)
+NARRATOR.announces(scenes.SceneEnded)
 NARRATOR.shows_masked(combat.SceneEntered, scenes.SceneLeft)
 NARRATOR.phrases(combat.TurnLost, "loses the next turn.")
 NARRATOR.phrases(combat.SceneEntered, "comes back into the scene.")
@@ -302,17 +306,6 @@ def _initiative(event: combat.InitiativeRolled, cast: Cast) -> str:
     return f"{cast.name(event.actor)} rolls {_sum(event)} for initiative."
 
 
-@says(combat.RoundBegan)
-def _round(event: combat.RoundBegan, cast: Cast) -> str:
-    return f"Round {event.round} begins." if event.round else "A round passes."
-
-
-@shows(combat.RoundBegan)
-def _seen_round(event: combat.RoundBegan, cast: Cast) -> Event | None:
-    already_told = 0 < event.round <= combat.shown_round(cast.states[0])
-    return None if already_told else combat.RoundBegan(event.round)
-
-
 @says(combat.TurnBegan)
 def _turn(event: combat.TurnBegan, cast: Cast) -> str:
     return f"It is {cast.name(event.actor)}'s turn{', which is lost' if event.lost else ''}."
@@ -322,24 +315,6 @@ def _turn(event: combat.TurnBegan, cast: Cast) -> str:
 def _regained(event: combat.TurnRegained, cast: Cast) -> str:
     actor = cast.after.get(event.actor)
     return f"{actor.name} is ready to act again." if actor and not (actor.dead or actor.unconscious) else ""
-
-
-@shows(combat.TurnBegan)
-def _seen_turn(event: combat.TurnBegan, cast: Cast) -> list[Event]:
-    """Players hear of a turn and its round when they are shown it: early, if a hidden actor goes first."""
-    before, after = cast.states
-    turn, round = combat.shown_turn(after), combat.shown_round(after)
-    already_told = (turn, round) == (combat.shown_turn(before), combat.shown_round(before))
-    if event.actor != after.scene.turn or already_told or not turn or not cast.known(turn):
-        return []
-    began = combat.TurnBegan(turn, lost=cast.after[turn].loses_turn)
-    early = round > max(after.scene.round, combat.shown_round(before))
-    return [combat.RoundBegan(round), began] if early else [began]
-
-
-@says(combat.CombatEnded)
-def _combat_ended(event: combat.CombatEnded, cast: Cast) -> str:
-    return "The combat ends."
 
 
 @says(scenes.SceneEnded)

@@ -2,13 +2,11 @@
 
 from typing import Any
 
-from msgspec import Struct
-
-from scarlog.domain.dino_pirates.combat import shown_round, shown_turn
 from scarlog.domain.dino_pirates.sheet import OBJECT_FIELDS, Ability, Sheet
 from scarlog.domain.dino_pirates.state import Combatant, DinoState, SceneKind
-from scarlog.domain.dino_pirates.track import BOXES, Track
+from scarlog.domain.dino_pirates.track import Track
 from scarlog.projections.frames import ActorView
+from scarlog.projections.turns import TurnView, turn_fields
 
 EFFECTS = {
     "bruised": "A light non-lethal mark. No penalty, but the row is filling up.",
@@ -39,11 +37,7 @@ class CombatantView(ActorView, frozen=True, omit_defaults=True):
     away: bool = False
 
 
-class SceneView(Struct, frozen=True, gc=False, omit_defaults=True):
-    number: int
-    round: int
-    turn: str | None
-    order: list[str]
+class SceneView(TurnView, frozen=True, omit_defaults=True):
     initiative: dict[str, int]
     kind: SceneKind | None = None  # the GM's alone: it would tell when a masked villain spends Conviction
 
@@ -75,20 +69,8 @@ def actor_view(actor: Combatant) -> CombatantView:
 
 
 def scene_view(state: DinoState, players: bool) -> SceneView:
-    scene = state.scene
-    if not players:
-        totals = {place.actor: place.total for place in scene.order}
-        return SceneView(scene.number, scene.round, scene.turn, list(totals), totals, scene.kind)
-    order, totals = [], {}
-    for place in scene.order:
-        visibility = state.actors[place.actor].visibility
-        if visibility != "hidden":
-            order.append(place.actor)
-        if visibility == "open":
-            totals[place.actor] = place.total
-    return SceneView(scene.number, shown_round(state), shown_turn(state), order, totals)
-
-
-def gauge(view: dict[str, Any]) -> str:
-    track = " ".join(f"[{marks.ljust(boxes)}]" for marks, boxes in zip(view["track"], BOXES, strict=True))
-    return f"{track}  Conviction {view['conviction']}" if view["conviction_max"] else track
+    seen = (
+        place for place in state.scene.order if not players or state.actors[place.actor].visibility == "open"
+    )
+    totals = {place.actor: place.total for place in seen}
+    return SceneView(*turn_fields(state, players), totals, None if players else state.scene.kind)

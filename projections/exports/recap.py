@@ -13,7 +13,7 @@ from scarlog.projections.exports.request import ExportRequest
 from scarlog.projections.exports.story import Passage, Telling
 from scarlog.projections.exports.tallies import FACES, Chart, Luck
 from scarlog.projections.frames import ActorView
-from scarlog.projections.keepsakes import Meter
+from scarlog.projections.screen.card import Meter, figures, meters
 from scarlog.projections.sessions import sessions
 
 MOST_DEPARTED = 20
@@ -35,6 +35,7 @@ class Portrait(Struct):
     present: bool
     gauge: str = ""
     meters: list[Meter] = []
+    figures: list[str] = []
     runs: list[list[tuple[float, float]]] = []
 
 
@@ -146,8 +147,9 @@ class Chapter:
     def _portrait(self, view: ActorView) -> Portrait:
         portrait = Portrait(view, view.id in self._views, runs=self.chart.runs(view.id))
         if self._in_full(view):
-            portrait.gauge = self._book.gauge(msgspec.to_builtins(view))
-            portrait.meters = self._book.keepsakes.meters(view)
+            card, plain = self._book.card, msgspec.to_builtins(view)
+            portrait.gauge = self._book.as_line(plain)
+            portrait.meters, portrait.figures = list(meters(card, plain)), list(figures(card, plain))
         return portrait
 
 

@@ -5,6 +5,7 @@ from scarlog.projections.no_dice import views
 from scarlog.projections.no_dice.keepsakes import KEEPSAKES
 from scarlog.projections.no_dice.narration import NARRATOR
 from scarlog.projections.no_dice.sample import SAMPLE
+from scarlog.projections.no_dice.screen import SCREEN
 from scarlog.projections.rulebook import Rulebook
 
 RULEBOOK = Rulebook(
@@ -15,7 +16,7 @@ RULEBOOK = Rulebook(
     effects=views.EFFECTS,
     actor_view=views.actor_view,
     scene_view=views.scene_view,
-    gauge=views.gauge,
+    screen=SCREEN,
     sample=SAMPLE,
     keepsakes=KEEPSAKES,
     prompt_view=views.prompt_view,

@@ -7,11 +7,10 @@ from msgspec.structs import fields
 
 from scarlog.domain.no_dice.pools import POOLS
 from scarlog.domain.no_dice.state import Character, Sheet
-from scarlog.projections.keepsakes import Keepsakes, Meter, RosterColumns
+from scarlog.projections.keepsakes import Keepsakes, RosterColumns
 from scarlog.projections.no_dice.views import CharacterView
 
 _STATS = [stat for stats in POOLS.values() for stat in stats]
-_MOST_BOXES = 8  # a larger stat is given in figures alone
 
 
 def health(view: CharacterView) -> float:
@@ -25,17 +24,6 @@ def health(view: CharacterView) -> float:
         if (total := sum(maximums[stat] for stat in stats))
     ]
     return (1 + min(shares, default=1)) / 2
-
-
-def meters(view: CharacterView) -> list[Meter]:
-    drawn = []
-    for stat, most in view.sheet.maximums().items():
-        now, injury = view.stats[stat], view.injuries.get(stat)
-        # Each point lost is a stroke, and each below zero crosses one.
-        boxes = ["X" if box < -now else "/" if box < most - now else "" for box in range(most)]
-        note = f"{now} of {most}" + (f", {injury} injury" if injury else "")
-        drawn.append(Meter(stat, boxes if most <= _MOST_BOXES else [], note))
-    return drawn
 
 
 def boxes(view: CharacterView) -> dict[str, object]:
@@ -57,7 +45,6 @@ def sheet(kind: str, cells: dict[str, Any]) -> dict[str, Any]:
 
 KEEPSAKES = Keepsakes(
     health=health,
-    meters=meters,
     boxes=boxes,
     is_sound=is_sound,
     roster=RosterColumns(

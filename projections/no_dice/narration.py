@@ -1,22 +1,23 @@
 """No-Dice in sentences, and what players may learn of each event."""
 
-from scarlog.domain.no_dice import damage, decks, scenes
+from scarlog.domain.no_dice import damage, decks
 from scarlog.domain.prompts import PromptOpened
 from scarlog.domain.state import Event
 from scarlog.projections.narration import COMMON, Cast, Narrator, counted, listed
+from scarlog.projections.turns import narrate_turns
 
 NARRATOR = Narrator(COMMON)
 says, shows = NARRATOR.says, NARRATOR.shows
 
-NARRATOR.announces(scenes.SceneEnded)
+narrate_turns(NARRATOR)
 NARRATOR.shows_masked(decks.ActionDrawn)
 
-_POINT = {"physical": "Damage Point", "mental": "Pain Point"}
+POINT = {"physical": "Damage Point", "mental": "Pain Point"}
 
 
 @says(damage.DamageDealt)
 def _dealt(event: damage.DamageDealt, cast: Cast) -> str:
-    points = f"{_POINT[event.pool]}s" if event.points is None else counted(event.points, _POINT[event.pool])
+    points = f"{POINT[event.pool]}s" if event.points is None else counted(event.points, POINT[event.pool])
     target = cast.name(event.target)
     return (
         f"{cast.name(event.attacker)} deals {points} to {target}."
@@ -37,7 +38,7 @@ def _seen_dealt(event: damage.DamageDealt, cast: Cast) -> Event | None:
 
 @says(PromptOpened)
 def _prompt(event: PromptOpened[damage.AllocatePrompt], cast: Cast) -> str:
-    return f"{cast.name(event.actor)} must spread {counted(event.prompt.points, _POINT[event.prompt.pool])}."
+    return f"{cast.name(event.actor)} must spread {counted(event.prompt.points, POINT[event.prompt.pool])}."
 
 
 def _arithmetic(event: damage.StatsMoved, sign: int) -> str:
@@ -96,8 +97,3 @@ def _deck(event: decks.DeckSet, cast: Cast) -> str:
 @says(decks.ActionDrawn)
 def _drawn(event: decks.ActionDrawn, cast: Cast) -> str:
     return f"{cast.name(event.actor)} draws from {event.deck}: {event.action}"
-
-
-@says(scenes.SceneEnded)
-def _scene_ended(event: scenes.SceneEnded, cast: Cast) -> str:
-    return f"Scene {event.number} ends."

@@ -1,13 +1,10 @@
 """A No-Dice table as clients see it."""
 
-from typing import Any
-
-from msgspec import Struct
-
 from scarlog.domain.no_dice.damage import AllocatePrompt, needs_choice
 from scarlog.domain.no_dice.pools import POOLS, Injury, Spread, Stat
 from scarlog.domain.no_dice.state import Character, NoDiceState, Sheet
 from scarlog.projections.frames import ActorView
+from scarlog.projections.turns import TurnView, turn_fields
 
 EFFECTS = {
     "zero_strength": "Can take no physical action that involves movement.",
@@ -42,8 +39,7 @@ class AllocateView(AllocatePrompt, frozen=True, tag="allocate"):
     spreads: list[Spread] | None
 
 
-class SceneView(Struct, frozen=True, gc=False):
-    number: int
+class SceneView(TurnView, frozen=True):
     decks: dict[str, tuple[str, ...] | None]  # players see the names, but not the cards
 
 
@@ -79,11 +75,5 @@ def prompt_view(prompt: AllocatePrompt, actor: Character) -> AllocateView:
 
 
 def scene_view(state: NoDiceState, players: bool) -> SceneView:
-    return SceneView(
-        state.scene.number, {name: None if players else cards for name, cards in state.scene.decks.items()}
-    )
-
-
-def gauge(view: dict[str, Any]) -> str:
-    physical, mental = ("/".join(str(view["stats"][stat]) for stat in stats) for stats in POOLS.values())
-    return f"Hit Points {view['hit_points']} ({physical})  Spirit Points {view['spirit_points']} ({mental})"
+    decks = {name: None if players else cards for name, cards in state.scene.decks.items()}
+    return SceneView(*turn_fields(state, players), decks)

@@ -49,7 +49,7 @@ def tracks(table: Table, actors: Iterable[Json]) -> Grid:
         if table.seat.role != "gm" and actor["visibility"] != "open":
             gauge = plain("(masked)", "dim")
         else:
-            gauge = plain(book.gauge(actor) if book else "", "cyan")
+            gauge = plain(book.as_line(actor) if book else "", "cyan")
         name = plain(actor["name"], "bold")
         name.truncate(NAME_WIDTH, overflow="ellipsis")
         if actor["id"] == table.state.scene.get("turn"):

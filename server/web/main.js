@@ -2,9 +2,10 @@
 import { Api, Table } from "/client/scarlog.js";
 import { forgetSeats, keepSeat, recall, remember, seatPage, seats } from "./lib/keyring.js";
 import { followTheme } from "./lib/theme.js";
-import { showInvitation, showMessage } from "./screens/door.js";
+import { showInvitation, showMessage } from "./screens/join.js";
 import { showOperator } from "./screens/operator.js";
-import { Desk } from "./table/desk.js";
+import { TableContext } from "./table/context.js";
+import { fetchRules, rulesOf } from "./table/rules.js";
 
 const root = /** @type {HTMLElement} */ (document.getElementById("page"));
 const secret = location.hash.slice(1);
@@ -19,6 +20,7 @@ const SCREENS = {
 /** Returns whether the token is a seat's. It waits for as long as the server is away. @param {string} token */
 async function sit(token) {
   const table = new Table(location.origin, token);
+  fetchRules(table.api);
   const status = await new Promise((resolve) => {
     const stop = table.on("status", (status) => {
       if (status === "offline")
@@ -51,9 +53,9 @@ async function sit(token) {
   ) {
     history.replaceState(null, "", seatPage(id));
   }
-  const { screenFor } = await SCREENS[role]();
-  const desk = new Desk(root, table, () => view());
-  const view = screenFor(desk, asked);
+  const [{ screenFor }, rules] = await Promise.all([SCREENS[role](), rulesOf(table)]);
+  const context = new TableContext(root, table, rules, () => view());
+  const view = screenFor(context, asked);
   return true;
 }
 

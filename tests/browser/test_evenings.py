@@ -79,7 +79,7 @@ def test_an_evening_of_dino_pirates(server, device):
     gm.fill({"Non-lethal": True})
     gm.tap("Target: Mara", "Hit")
     mara.tap("2", "Re-roll with a real die…")
-    mara.submit("Re-roll with a real die", {"The new d20": 5})
+    mara.submit("Re-roll with a real die", {"Real d20, if you rolled one": 5})
     gm.sees_track("Mara", "/.. . . .")
     expect(gm.card("Mara").get_by_role("img", name="2 of 3")).to_be_visible()
 

@@ -143,7 +143,7 @@ def test_any_change_to_the_pages_gives_their_files_a_new_address(tmp_path, monke
     before = bundle.bundle()
     assert before == pages.BUNDLE  # on any node
     assert "@import" not in before.style
-    assert f'modulepreload" href="{before.folder}/games/no-dice/pools.js"' in before.page
+    assert f'modulepreload" href="{before.folder}/table/command-form.js"' in before.page
     (bundle.WEB / "table" / "undo.js").write_text("")
     assert bundle.bundle().folder != before.folder
 

@@ -112,7 +112,7 @@ def test_a_player_s_own_die_is_labelled_and_can_be_turned_off(device, gm):
     screen.sees("Real dice: 20")
 
     screen.tap("Target: Chen", "More…")
-    screen.fill({"Chen saves": 21})
+    screen.fill({"Chen: Save": 21})
     screen.tap("Hit")
     expect(screen.front.locator("input:invalid")).to_have_value("21")
     screen.tap("Close", "Players 1/1")
@@ -164,7 +164,7 @@ def test_odd_names_and_ids_stay_text(device, server):
         gm.do("add_actor", actor=id, name=name, kind="hero")
     screen, phone = device(gm), device(gm.seat("player", "constructor", name=ODD), phone=True)
     screen.tap(f"Target: {ODD}", "More…")
-    screen.submit("Hit", {f"{ODD} saves": 3})
+    screen.submit("Hit", {f"{ODD}: Save": 3})
     phone.tap("Attack")
     for each in (screen, phone):
         each.sees_track(ODD, "... X . .")

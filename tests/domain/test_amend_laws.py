@@ -9,6 +9,7 @@ from hypothesis.stateful import rule
 from msgspec.structs import replace
 
 from scarlog.domain.history import History
+from scarlog.domain.turns import TurnBegan
 from tests.support.campaign import GAMES
 from tests.support.evening import Evening, attempt, places, randoms, run
 from tests.support.table import plain
@@ -76,6 +77,8 @@ class Laws(Evening):
             id: first["dice"].get(id, {}) | second["dice"].get(id, {})
             for id in first["dice"] | second["dice"]
         }
+        if step.dropped and second["command"] == self.command_of(step):
+            return  # to leave a dropped step as it is passes, but to correct a step into one is refused
         once, twice = self.table.fork(), self.table.fork()
         if attempt(twice, first):
             assert bool(attempt(once, second)) == bool(done := attempt(twice, second))
@@ -139,14 +142,13 @@ class Laws(Evening):
     def players_end_only_their_own_turns(self):
         history = self.table.history()
         for step, before, after in history.live.play(1):
-            if step.player and step.events and step.command == history.commit(step.seq).command:
-                turns = (
-                    [before.scene.turn, *(e.actor for e in step.events if type(e).__name__ == "TurnBegan")]
-                    if self.rolls
-                    else []
-                )
-                if self.command_of(step)["type"] == "next_turn" and after.scene.turn:
-                    assert turns[-2] in step.player
+            as_sent = step.player and step.events and step.command == history.commit(step.seq).command
+            if as_sent and self.command_of(step)["type"] == "next_turn" and after.scene.turn:
+                turns = [
+                    before.scene.turn,
+                    *(each.actor for each in step.events if isinstance(each, TurnBegan)),
+                ]
+                assert turns[-2] in step.player
 
     def overrides_change_only_what_they_name(self):
         history = self.table.history()

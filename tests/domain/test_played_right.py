@@ -96,6 +96,8 @@ def test_an_amended_table_equals_one_played_right(rules, played, seed):
             move.get("visibility") == "hidden" and move["actor"] in played
         ):
             continue
+        if played and move["type"] == "settle":
+            continue  # it would answer late a prompt that an amend opens, where these players answer at once
         if len(script) < 10 or rng.random() < 0.75:
             if attempt(table, move):
                 script[table.seq] = (move, choices := {})

@@ -95,14 +95,14 @@ def test_no_dice_from_an_invitation_through_a_restart(room, tmp_path):
                 ana.sees(advice)
         ana.fill({"Your name": "Ana", "Mara": True})
         ana.tap("Join the table")
-        ana.sees_labels(Mara="Mara\nHit 9/9 · Spirit 3/3", Wolf=name)
+        ana.sees_labels(Mara="Mara\nHit Points 9/9 · Spirit Points 3/3", Wolf=name)
 
         gm.do("deal_damage", target="mara", pool="physical", points=2)
         ana.tap("Take them")
-        ana.sees_labels(Mara="Mara\nHit 7/9 · Spirit 3/3", Wolf=name)
+        ana.sees_labels(Mara="Mara\nHit Points 7/9 · Spirit Points 3/3", Wolf=name)
         ana.choose("Attack", "Wolf")
         ana.tap("Hit for 3")
-        labels = {"Mara": "Mara\nHit 7/9 · Spirit 3/3", "Wolf": f"{name}\nUnconscious"}
+        labels = {"Mara": "Mara\nHit Points 7/9 · Spirit Points 3/3", "Wolf": f"{name}\nUnconscious"}
         ana.sees_labels(**labels)
 
         with ana.failing_requests():

@@ -180,12 +180,14 @@ def test_a_roster_that_is_undone_and_loaded_again_hidden_leaves_no_trace(table):
 
 @pytest.mark.parametrize("spy", [20, 12, 1], ids=["first", "between", "last"])
 @pytest.mark.parametrize("gm_passes", [False, True])
-def test_turns_and_rounds_look_the_same_with_a_hidden_actor_as_without(spy, gm_passes):
+@pytest.mark.parametrize("rules", GAMES)
+def test_turns_and_rounds_look_the_same_with_a_hidden_actor_as_without(rules, spy, gm_passes):
     def seen(order):
-        table, found = Table(played=["chen", "mara"]), []
+        table, found = Table(rules, played=["chen", "mara"]), []
         for id in order:
-            table.add(id, *("villain", "hidden") if id == "spy" else ())
-        table.send("start_combat", dice={id: {"initiative": face} for id, face in order.items()})
+            table.add(id, visibility="hidden" if id == "spy" else None)
+        dice = {id: {"initiative": face} for id, face in order.items() if table.book.game.purposes}
+        table.send("start_combat", actors=sorted(order, key=order.get, reverse=True), dice=dice)
         for _ in range(6):
             found.append(table.state(players=True)["scene"])
             if gm_passes and table.state()["scene"]["turn"] == "spy":

@@ -237,5 +237,5 @@ def test_an_empty_table_and_a_game_with_no_keepsakes_still_export():
     table = sample_fight("no-dice")
     table.book = replace(table.book, keepsakes=Keepsakes())
     page = Page(exported(table, "html").decode())
-    assert "Hit Points 1 (0/0/1)" in page.text
+    assert "1 of 1" in page.text, "its card is still drawn"
     assert "svg" not in page.tags

@@ -181,6 +181,7 @@ def _play_no_dice(rng, state, actor, prompt):
             {"type": "set_actor", "actor": actor, "sheet": {rng.choice(POOLS[pool]): rng.randint(0, 5)}},
             {"type": "set_deck", "deck": "Combat", "actions": ["Flee", "Swing", "Sing"][: rng.randint(1, 3)]},
             {"type": "draw_action", "actor": actor, "deck": "Combat"},
-            {"type": "end_scene"},
+            {"type": rng.choice(["end_scene", "start_combat", "next_round", "end_combat"])},
+            {"type": "next_turn"},
         ]
     )

@@ -49,9 +49,8 @@ class Evening(RuleBasedStateMachine):
         self.rolls = bool(self.table.book.game.purposes)
         for id, kind in CAST.items():
             self.send(self.newcomer(id, kind, "hidden" if id == "spy" else None))
-        if self.rolls:
-            dice = {id: {"initiative": 20 - 4 * place} for place, id in enumerate(order)}
-            self.send({"type": "start_combat", "dice": dice})
+        dice = {id: {"initiative": 20 - 4 * place} for place, id in enumerate(order)}
+        self.send({"type": "start_combat", "actors": order, "dice": dice if self.rolls else None})
 
     def newcomer(self, id, kind, visibility=None):
         stats = dict.fromkeys(POOLS["physical"] + POOLS["mental"], 3)
@@ -105,7 +104,7 @@ class Evening(RuleBasedStateMachine):
 
     @rule(turns=st.integers(1, 5))
     def turns_end(self, turns):
-        for _ in range(turns * self.rolls):
+        for _ in range(turns):
             shown = self.table.state(players=True)["scene"]["turn"]
             if not (shown in HEROES and self.send({"type": "next_turn"}, player(shown))):
                 self.send({"type": "next_turn"})
@@ -113,8 +112,7 @@ class Evening(RuleBasedStateMachine):
     @rule()
     def the_scene_ends(self):
         self.send({"type": "end_scene"})
-        if self.rolls:
-            self.send({"type": "start_combat"})
+        self.send({"type": "start_combat"})
 
     @rule(rng=randoms)
     def the_gm_does_something_else(self, rng):

@@ -55,7 +55,7 @@ class MemoryLog:
 
 class Table:
     def __init__(self, rules="dino-pirates", seed=0, played=()):
-        self.book = rulebook(rules)
+        self.book = rulebook(rules) if isinstance(rules, str) else rules
         self.log = MemoryLog()
         self.head = Head(self.book.game.new_state())
         self.chance = random.Random(seed).randrange

@@ -104,7 +104,7 @@ export namespace DinoPirates {
     loses_turn?: boolean | null;
     carry_over?: 0 | 1 | 2 | null;
   };
-  export type RemoveCombatant = {
+  export type RemoveActor = {
     type: "remove_actor";
     actor: string;
   };
@@ -206,24 +206,6 @@ export namespace DinoPirates {
     actor: string;
     note?: string | null;
   };
-  /** Roll initiative for everyone in the scene, or for the actors named, and begin round 1. */
-  export type StartCombat = {
-    type: "start_combat";
-    actors?: Array<string> | null;
-    modifiers?: Record<string, number>;
-  };
-  /** End the current turn. After the last one, the next round begins. */
-  export type NextTurn = {
-    type: "next_turn";
-  };
-  /** Skip to the next round. Outside combat, let a round pass for the dying. */
-  export type NextRound = {
-    type: "next_round";
-  };
-  /** Stop counting turns. The scene goes on. */
-  export type EndCombat = {
-    type: "end_combat";
-  };
   /** Spend Conviction so as not to lose a turn. */
   export type KeepTurn = {
     type: "keep_turn";
@@ -280,6 +262,24 @@ export namespace DinoPirates {
     craft?: number | null;
     rebuild?: boolean;
   };
+  /** Roll initiative for everyone in the scene, or for the actors named, and begin round 1. */
+  export type StartCombat = {
+    type: "start_combat";
+    actors?: Array<string> | null;
+    modifiers?: Record<string, number>;
+  };
+  /** End the current turn. After the last one, the next round begins. */
+  export type NextTurn = {
+    type: "next_turn";
+  };
+  /** Skip to the next round. Outside combat, let one pass. */
+  export type NextRound = {
+    type: "next_round";
+  };
+  /** Stop counting turns. The scene goes on. */
+  export type EndCombat = {
+    type: "end_combat";
+  };
   /** The state becomes exactly what it was after that seq, whichever branch it lies on. */
   export type Rewind = {
     type: "rewind";
@@ -301,7 +301,7 @@ export namespace DinoPirates {
       | DinoPirates.AddActors
       | DinoPirates.Settle
       | DinoPirates.SetCombatant
-      | DinoPirates.RemoveCombatant
+      | DinoPirates.RemoveActor
       | DinoPirates.SetBox
       | DinoPirates.AddMark
       | DinoPirates.SetAbilityDamage
@@ -315,10 +315,6 @@ export namespace DinoPirates {
       | DinoPirates.DamageAbility
       | DinoPirates.SpendConviction
       | DinoPirates.AwardConviction
-      | DinoPirates.StartCombat
-      | DinoPirates.NextTurn
-      | DinoPirates.NextRound
-      | DinoPirates.EndCombat
       | DinoPirates.KeepTurn
       | DinoPirates.Strain
       | DinoPirates.ActNormally
@@ -328,6 +324,10 @@ export namespace DinoPirates {
       | DinoPirates.EnterScene
       | DinoPirates.BreakObject
       | DinoPirates.Repair
+      | DinoPirates.StartCombat
+      | DinoPirates.NextTurn
+      | DinoPirates.NextRound
+      | DinoPirates.EndCombat
       | null;
     strike?: boolean;
   };
@@ -340,7 +340,7 @@ export namespace DinoPirates {
     | DinoPirates.AddActors
     | DinoPirates.Settle
     | DinoPirates.SetCombatant
-    | DinoPirates.RemoveCombatant
+    | DinoPirates.RemoveActor
     | DinoPirates.SetBox
     | DinoPirates.AddMark
     | DinoPirates.SetAbilityDamage
@@ -354,10 +354,6 @@ export namespace DinoPirates {
     | DinoPirates.DamageAbility
     | DinoPirates.SpendConviction
     | DinoPirates.AwardConviction
-    | DinoPirates.StartCombat
-    | DinoPirates.NextTurn
-    | DinoPirates.NextRound
-    | DinoPirates.EndCombat
     | DinoPirates.KeepTurn
     | DinoPirates.Strain
     | DinoPirates.ActNormally
@@ -367,6 +363,10 @@ export namespace DinoPirates {
     | DinoPirates.EnterScene
     | DinoPirates.BreakObject
     | DinoPirates.Repair
+    | DinoPirates.StartCombat
+    | DinoPirates.NextTurn
+    | DinoPirates.NextRound
+    | DinoPirates.EndCombat
     | DinoPirates.Rewind
     | DinoPirates.Undo
     | DinoPirates.Redo
@@ -544,15 +544,15 @@ export namespace DinoPirates {
   };
   export type DinoScene = {
     number: number;
-    kind: "climactic" | "dramatic" | "ordinary";
     round: number;
     order: Array<DinoPirates.Place>;
     turn: string | null;
+    kind: "climactic" | "dramatic" | "ordinary";
     turn_lost: boolean;
     spent: Array<string>;
     drained: Array<string>;
   };
-  /** A place in the initiative order. */
+  /** A place in the order. The figures are for games that roll for it. */
   export type Place = {
     actor: string;
     total: number;
@@ -692,26 +692,9 @@ export namespace DinoPirates {
     entered: boolean;
     bonus: number;
   };
-  export type OrderSet = {
-    type: "order_set";
-    order: Array<DinoPirates.Place>;
-  };
-  export type RoundBegan = {
-    type: "round_began";
-    round: number;
-    drained?: Array<string>;
-  };
-  export type CombatEnded = {
-    type: "combat_ended";
-  };
   export type SceneEntered = {
     type: "scene_entered";
     actor: string;
-  };
-  export type TurnBegan = {
-    type: "turn_began";
-    actor: string;
-    lost?: boolean;
   };
   /** It is the actor's next turn that is lost, never the one under way. */
   export type TurnLost = {
@@ -775,10 +758,31 @@ export namespace DinoPirates {
     ability: "charisma" | "constitution" | "dexterity" | "intelligence" | "strength" | "wisdom";
     points: number;
   };
+  export type OrderSet = {
+    type: "order_set";
+    order: Array<DinoPirates.Place>;
+  };
+  export type RoundBegan = {
+    type: "round_began";
+    round: number;
+    drained?: Array<string>;
+  };
+  export type TurnBegan = {
+    type: "turn_began";
+    actor: string;
+    lost?: boolean;
+  };
+  export type CombatEnded = {
+    type: "combat_ended";
+  };
   /** For players only: an actor that they could not see before. */
   export type ActorRevealed = {
     type: "actor_revealed";
     actor: string;
+  };
+  export type SceneEnded2 = {
+    type: "scene_ended";
+    number: number;
   };
   /** For players only: all that they learn of what befell a masked actor. */
   export type ConditionsChanged = {
@@ -820,11 +824,7 @@ export namespace DinoPirates {
     | DinoPirates.ConvictionSpent
     | DinoPirates.SceneRaised
     | DinoPirates.InitiativeRolled
-    | DinoPirates.OrderSet
-    | DinoPirates.RoundBegan
-    | DinoPirates.CombatEnded
     | DinoPirates.SceneEntered
-    | DinoPirates.TurnBegan
     | DinoPirates.TurnLost
     | DinoPirates.TurnRegained
     | DinoPirates.Strained
@@ -837,7 +837,12 @@ export namespace DinoPirates {
     | DinoPirates.Repaired
     | DinoPirates.RowSet
     | DinoPirates.AbilityDamageSet
+    | DinoPirates.OrderSet
+    | DinoPirates.RoundBegan
+    | DinoPirates.TurnBegan
+    | DinoPirates.CombatEnded
     | DinoPirates.ActorRevealed
+    | DinoPirates.SceneEnded2
     | DinoPirates.ConditionsChanged;
   export type CombatantView = {
     id: string;
@@ -897,7 +902,7 @@ export namespace DinoPirates {
     type: "command";
     id: string;
     command: DinoPirates.Command;
-    dice?: Record<string, Partial<Record<"save" | "attack" | "confirm" | "recovery" | "conviction" | "dying" | "initiative" | "strength" | "craft" | "medicine" | "reroll", number>>>;
+    dice?: Record<string, Partial<Record<"save" | "attack" | "confirm" | "recovery" | "conviction" | "dying" | "initiative" | "strength" | "craft" | "medicine" | "reroll", number | Array<number>>>>;
     expect?: number | null;
     dry_run?: boolean;
   };
@@ -1040,9 +1045,26 @@ export namespace NoDice {
     actor: string;
     deck: string;
   };
-  /** Spread whatever is still open, and begin the next scene. */
+  /** Settle whatever is still open, end any combat, and begin the next scene. */
   export type EndScene = {
     type: "end_scene";
+  };
+  /** Begin round 1, with the actors named and in that order, or with everyone in the table's order. */
+  export type StartCombat = {
+    type: "start_combat";
+    actors?: Array<string> | null;
+  };
+  /** End the current turn. After the last one, the next round begins. */
+  export type NextTurn = {
+    type: "next_turn";
+  };
+  /** Skip to the next round. Outside combat, let one pass. */
+  export type NextRound = {
+    type: "next_round";
+  };
+  /** Stop counting turns. The scene goes on. */
+  export type EndCombat = {
+    type: "end_combat";
   };
   /** The state becomes exactly what it was after that seq, whichever branch it lies on. */
   export type Rewind = {
@@ -1073,6 +1095,10 @@ export namespace NoDice {
       | NoDice.SetDeck
       | NoDice.DrawAction
       | NoDice.EndScene
+      | NoDice.StartCombat
+      | NoDice.NextTurn
+      | NoDice.NextRound
+      | NoDice.EndCombat
       | null;
     strike?: boolean;
   };
@@ -1093,6 +1119,10 @@ export namespace NoDice {
     | NoDice.SetDeck
     | NoDice.DrawAction
     | NoDice.EndScene
+    | NoDice.StartCombat
+    | NoDice.NextTurn
+    | NoDice.NextRound
+    | NoDice.EndCombat
     | NoDice.Rewind
     | NoDice.Undo
     | NoDice.Redo
@@ -1214,7 +1244,17 @@ export namespace NoDice {
   };
   export type NoDiceScene = {
     number: number;
+    round: number;
+    order: Array<NoDice.Place>;
+    turn: string | null;
     decks: Record<string, Array<string>>;
+  };
+  /** A place in the order. The figures are for games that roll for it. */
+  export type Place = {
+    actor: string;
+    total: number;
+    bonus: number;
+    tiebreak?: number;
   };
   export type DamageDealt = {
     type: "damage_dealt";
@@ -1272,6 +1312,21 @@ export namespace NoDice {
     type: "scene_ended";
     number: number;
   };
+  export type OrderSet = {
+    type: "order_set";
+    order: Array<NoDice.Place>;
+  };
+  export type RoundBegan = {
+    type: "round_began";
+    round: number;
+  };
+  export type TurnBegan = {
+    type: "turn_began";
+    actor: string;
+  };
+  export type CombatEnded = {
+    type: "combat_ended";
+  };
   /** For players only: an actor that they could not see before. */
   export type ActorRevealed = {
     type: "actor_revealed";
@@ -1307,6 +1362,10 @@ export namespace NoDice {
     | NoDice.DeckSet
     | NoDice.ActionDrawn
     | NoDice.SceneEnded
+    | NoDice.OrderSet
+    | NoDice.RoundBegan
+    | NoDice.TurnBegan
+    | NoDice.CombatEnded
     | NoDice.ActorRevealed
     | NoDice.ConditionsChanged;
   export type CharacterView = {
@@ -1341,6 +1400,9 @@ export namespace NoDice {
   export type AnyPrompt = NoDice.AllocateView | MaskedPrompt;
   export type SceneView = {
     number: number;
+    round: number;
+    turn: string | null;
+    order: Array<string>;
     decks: Record<string, Array<string> | null>;
   };
   export type AnyScene = NoDice.SceneView;
@@ -1375,7 +1437,7 @@ export namespace NoDice {
     type: "command";
     id: string;
     command: NoDice.Command;
-    dice?: Record<string, Record<string, number>>;
+    dice?: Record<string, Record<string, number | Array<number>>>;
     expect?: number | null;
     dry_run?: boolean;
   };

@@ -29,15 +29,20 @@ export type Ok = {
     id: string;
     seq: number;
     actors?: string[];
+    unused_dice?: {
+        actor: string;
+        purpose: string;
+        face: number;
+    }[];
 };
 export type Status = "connecting" | "live" | "offline" | "unauthorized" | "closed";
 export type Code = "invalid" | "unauthorized" | "forbidden" | "not_found" | "stale" | "id_reused" | "too_large" | "rate_limited" | "refused" | "unavailable";
 export type Query = Record<string, string | number | boolean | null | undefined>;
 export type SendOptions = {
     /**
-     * Real dice: actor, then purpose, then face.
+     * Real dice: actor, then purpose, then faces.
      */
-    dice?: Record<string, Record<string, number>>;
+    dice?: Record<string, Record<string, number | number[]>>;
     /**
      * Fail as `stale` if this seat's view has a commit after this seq.
      */

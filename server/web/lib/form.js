@@ -8,21 +8,24 @@ import { title } from "./words.js";
  * @typedef {[value: any, label: string]} Option
  *
  * @typedef {object} Field
- * @property {"text" | "number" | "select" | "check" | "several" | "lines" | "rows"} kind
+ * @property {"text" | "number" | "select" | "check" | "several" | "lines" | "rows" | "dice"} kind
  * @property {string[]} path
  * @property {string} label
  * @property {any} [initial] Shown until it is edited, but sent only if `required`.
  * @property {boolean} [required]
- * @property {any} [blank] What an emptied field sends. By default it is left out.
- * @property {boolean} [when] If false, it is neither shown nor sent.
- * @property {string} [group] A heading. One that ends in "…" is folded away.
+ * @property {boolean} [clears] Emptied, it sends null rather than nothing.
+ * @property {boolean} [shown] If false, it is not sent either.
+ * @property {string} [group] A heading.
+ * @property {boolean} [folded]
  * @property {string} [hint]
  * @property {Option[]} [options]
- * @property {boolean} [invert] A box that is ticked for `false`.
+ * @property {boolean} [inverted] A box that is ticked for `false`.
+ * @property {boolean} [ordered]
  * @property {number} [min]
  * @property {number} [max]
- * @property {number | "any"} [step]
- * @property {{ noun: string, fields: Field[] }} [row]
+ * @property {boolean} [fractions]
+ * @property {number} [count] Of dice.
+ * @property {Field[]} [row]
  */
 
 /** @param {Field["kind"]} kind */
@@ -37,59 +40,51 @@ function maker(kind) {
 }
 
 export const text = maker("text");
-export const number = maker("number");
 export const select = maker("select");
 export const check = maker("check");
 export const several = maker("several");
-export const lines = maker("lines");
-export const rows = maker("rows");
 
 /** @param {string[]} names @returns {Option[]} */
 export function named(names) {
   return names.map((name) => [name, title(name)]);
 }
 
-/** @param {string} group @param {Field[]} fields @param {Partial<Field>} [shared] */
-export function grouped(group, fields, shared) {
-  return fields.map((field) => ({ group, ...shared, ...field }));
-}
-
 /** Only what is edited is laid over the base, so a form never writes back values that have gone stale. */
 export class Form {
   /** @type {Map<string, any>} */
   #edits = new Map();
-  #base;
   #fields;
   #changed;
 
   /** @param {any} base @param {(value: any) => Field[]} fields @param {() => void} changed */
   constructor(base, fields, changed) {
-    this.#base = base;
+    this.base = base;
     this.#fields = fields;
     this.#changed = changed;
   }
 
   get value() {
-    const value = structuredClone(this.#base);
+    const value = structuredClone(this.base);
     for (const field of this.#allFields()) {
-      if (field.when === false) put(value, field.path, undefined);
-      else if (this.#edits.has(String(field.path))) put(value, field.path, this.#shown(field) ?? field.blank);
-      else if (field.required) put(value, field.path, this.#shown(field));
+      if (field.shown === false) put(value, field.path, undefined);
+      else if (this.#edits.has(String(field.path))) put(value, field.path, this.#sent(field));
+      else if (field.required) put(value, field.path, this.#sent(field));
     }
     return value;
   }
 
   /** @returns {Child} */
   view() {
-    const fields = this.#allFields().filter((field) => field.when !== false);
+    const fields = this.#allFields().filter((field) => field.shown !== false);
     return [...new Set(fields.map((field) => field.group))].map((group) => {
       const controls = fields
         .filter((field) => field.group === group)
         .map((field) => control(field, this.#shown(field), (value) => this.edit(field.path, value)));
       const grid = h("div.fields", {}, controls);
       if (!group) return grid;
-      if (!group.endsWith("…")) return h("fieldset", { key: group }, h("legend", {}, group), grid);
-      return h("details", { key: group }, h("summary", {}, group.slice(0, -1)), grid);
+      if (!fields.some((field) => field.group === group && field.folded))
+        return h("fieldset", { key: group }, h("legend", {}, group), grid);
+      return h("details", { key: group }, h("summary", {}, group), grid);
     });
   }
 
@@ -100,11 +95,19 @@ export class Form {
   }
 
   #allFields() {
-    const draft = structuredClone(this.#base);
-    for (const field of this.#fields(this.#base)) {
-      if (this.#edits.has(String(field.path))) put(draft, field.path, this.#shown(field) ?? field.blank);
+    const draft = structuredClone(this.base);
+    for (const field of this.#fields(this.base)) {
+      if (this.#edits.has(String(field.path))) put(draft, field.path, this.#sent(field));
     }
     return this.#fields(draft);
+  }
+
+  /** @param {Field} field */
+  #sent(field) {
+    const value = this.#shown(field);
+    if (field.kind !== "dice") return value ?? (field.clears ? null : undefined);
+    const faces = value.filter(Boolean);
+    return faces.length ? faces : undefined;
   }
 
   /** @param {Field} field */
@@ -112,7 +115,7 @@ export class Form {
     if (this.#edits.has(String(field.path))) return this.#edits.get(String(field.path));
     const given = field.path.reduce(
       (value, key) => (value && Object.hasOwn(value, key) ? value[key] : undefined),
-      this.#base,
+      this.base,
     );
     return given === undefined ? field.initial : given;
   }
@@ -180,13 +183,30 @@ function control(field, value, set) {
       );
     }
     case "number": {
-      const { min = -999, max = 999, step } = field;
+      const { min, max } = field;
+      const step = field.fractions ? "any" : undefined;
       const oninput = on((input) => (input.value === "" ? undefined : input.valueAsNumber));
       const onfocus = (/** @type {any} */ event) => event.target.select();
-      const inputmode = min >= 0 && !step ? "numeric" : undefined; // a phone's number pad has no minus
+      const inputmode = (min ?? -1) >= 0 && !step ? "numeric" : undefined; // a phone's number pad has no minus
       return labelled(
         h("input", { type: "number", value, required, min, max, step, inputmode, oninput, onfocus }),
       );
+    }
+    case "dice": {
+      const faces = Array.from({ length: field.count ?? 1 }, (_, index) => value?.[index]);
+      const inputs = faces.map((face, index) => {
+        /** @type {Field} */
+        const one = {
+          ...field,
+          kind: "number",
+          label: faces.length > 1 ? `Die ${index + 1}` : label,
+          path: [key, `${index}`],
+        };
+        return control(one, face, (typed) => set(faces.with(index, typed)));
+      });
+      return faces.length > 1
+        ? h("fieldset", { key }, h("legend", {}, label), h("div.fields", {}, inputs))
+        : inputs;
     }
     case "select": {
       const onchange = on((input) => options.find(([each]) => String(each ?? "") === input.value)?.[0]);
@@ -198,7 +218,7 @@ function control(field, value, set) {
       return labelled(h("textarea", { value: value?.join("\n"), rows: 6, oninput }));
     }
     case "check": {
-      const invert = Boolean(field.invert);
+      const invert = Boolean(field.inverted);
       return tick(
         key,
         label,
@@ -213,23 +233,30 @@ function control(field, value, set) {
         const toggle = on((input) =>
           input.checked ? [...chosen, each] : chosen.filter((other) => other !== each),
         );
-        return tick(each, name, chosen.includes(each), toggle);
+        const place = field.ordered && chosen.indexOf(each) + 1;
+        return tick(each, [h("span", {}, name), place && h("b", {}, place)], chosen.includes(each), toggle);
       });
-      return h("fieldset.several", { key }, h("legend", {}, label), h("div", {}, ticks));
+      return h(
+        "fieldset.several",
+        { key },
+        h("legend", {}, label),
+        h("div", {}, ticks),
+        field.hint && h("small", {}, field.hint),
+      );
     }
     case "rows":
       return rowsControl(field, value ?? [], set);
   }
 }
 
-/** @param {string} key @param {string} label @param {boolean} checked @param {(event: any) => void} onchange */
+/** @param {string} key @param {Child} label @param {boolean} checked @param {(event: any) => void} onchange */
 function tick(key, label, checked, onchange) {
   return h("label.tick", { key }, h("input", { type: "checkbox", checked, onchange }), label);
 }
 
 /** @param {Field} field @param {any[]} items @param {(value: any) => void} set */
 function rowsControl(field, items, set) {
-  const { noun, fields } = /** @type {NonNullable<Field["row"]>} */ (field.row);
+  const [fields, noun] = [field.row ?? [], field.label.toLowerCase().replace(/s$/, "")];
   const views = items.map((item, index) => {
     /** @param {any[]} replacement */
     const replace = (...replacement) =>
@@ -239,12 +266,19 @@ function rowsControl(field, items, set) {
       { role: "group", "aria-label": `${title(noun)} ${index + 1}` },
       fields.map(({ path: [name], ...each }) =>
         control({ path: [name], ...each }, name in item ? item[name] : each.initial, (value) =>
-          replace({ ...item, [name]: value }),
+          replace({ ...item, [name]: value ?? undefined }),
         ),
       ),
       h("button.quiet", { type: "button", onclick: () => replace() }, `Remove ${noun}`),
     );
   });
-  const add = h("button", { type: "button", onclick: () => set([...items, {}]) }, `Add a ${noun}`);
+  const blank = Object.fromEntries(
+    fields.filter((each) => each.required).map(({ path, initial }) => [path[0], initial]),
+  );
+  const add = h(
+    "button",
+    { type: "button", onclick: () => set([...items, blank]) },
+    `Add a${/^[aeiou]/.test(noun) ? "n" : ""} ${noun}`,
+  );
   return h("div.rows", { key: String(field.path) }, views, add);
 }

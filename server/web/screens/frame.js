@@ -2,7 +2,7 @@
 import { h } from "../lib/dom.js";
 import { themeButton } from "../lib/theme.js";
 
-/** @typedef {import("../table/desk.js").Desk} Desk */
+/** @typedef {import("../table/context.js").TableContext} TableContext */
 
 /** With more actors than this, cards are drawn smaller. */
 export const CROWD = 8;
@@ -13,34 +13,35 @@ export function masthead(name, ...content) {
   return h("header.masthead", {}, emblem, h("h1", {}, name), content, themeButton());
 }
 
-/** "Scene 2 · Round 1 · Chen's turn". @param {Desk} desk */
-export function whereWeAre(desk) {
-  const { number, kind, round, turn } = desk.state.scene;
+/** "Scene 2 · Round 1 · Chen's turn". @param {TableContext} context */
+export function whereWeAre(context) {
+  const { number, round, turn } = context.state.scene;
+  const mood = !context.past && context.offers.mood;
   const parts = [
-    number && `Scene ${number}${kind && kind !== "ordinary" ? `, ${kind}` : ""}`,
+    number && `Scene ${number}${mood ? `, ${mood}` : ""}`,
     round && `Round ${round}`,
-    turn && `${desk.nameOf(turn)}’s turn`,
+    turn && `${context.nameOf(turn)}’s turn`,
   ];
   return parts.filter(Boolean).join(" · ");
 }
 
-/** The initiative order, from whoever's turn it is. @param {Desk} desk */
-export function upNext(desk) {
+/** The initiative order, from whoever's turn it is. @param {TableContext} context */
+export function upNext(context) {
   /** @type {{ order?: string[], turn?: string, initiative?: Record<string, number> }} */
-  const { order = [], turn = "", initiative = {} } = desk.state.scene;
+  const { order = [], turn = "", initiative = {} } = context.state.scene;
   const from = Math.max(order.indexOf(turn), 0);
   const places = [...order.slice(from), ...order.slice(0, from)].map((id) =>
     h(
       "li",
       { key: id, "aria-current": id === turn },
-      desk.nameOf(id),
+      context.nameOf(id),
       Object.hasOwn(initiative, id) && h("small", {}, initiative[id]),
     ),
   );
   return places.length > 0 && h("ol.order", { "aria-label": "Initiative", tabindex: 0 }, places);
 }
 
-/** @param {import("../games/index.js").Actor[]} actors */
+/** @param {import("../table/types.js").Actor[]} actors */
 export function sides(actors) {
   return {
     heroes: actors.filter(({ kind }) => kind === "hero"),

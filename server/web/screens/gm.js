@@ -11,13 +11,13 @@ import { recordsButton } from "./records.js";
 import { addRoster, rosterButtons } from "./roster.js";
 import { sampleFight } from "./sample.js";
 
-/** @param {import("../table/desk.js").Desk} desk @param {URLSearchParams} asked */
-export function screenFor(desk, asked) {
-  const attack = AttackBar.at(desk);
-  const undo = new UndoButtons(desk);
-  const timeline = new Timeline(desk);
-  const players = new Players(desk);
-  const sample = asked.has("sample") ? sampleFight(desk) : () => null;
+/** @param {import("../table/context.js").TableContext} context @param {URLSearchParams} asked */
+export function screenFor(context, asked) {
+  const attack = AttackBar.at(context);
+  const undo = new UndoButtons(context);
+  const timeline = new Timeline(context);
+  const players = new Players(context);
+  const sample = asked.has("sample") ? sampleFight(context) : () => null;
   let search = "";
 
   addEventListener("keydown", undo.onkeydown);
@@ -26,28 +26,28 @@ export function screenFor(desk, asked) {
     const file = event.dataTransfer?.files[0];
     if (!file) return;
     event.preventDefault();
-    addRoster(desk, file);
+    addRoster(context, file);
   });
 
   /** A small cast shares one grid, so that all of it fits on the screen. */
   const cards = () => {
-    const { heroes, others } = sides(desk.actors);
-    if (desk.actors.length <= CROWD)
+    const { heroes, others } = sides(context.actors);
+    if (context.actors.length <= CROWD)
       return h(
         "div.cards",
         {},
-        [...heroes, ...others].map((actor) => card(desk, actor, { attack })),
+        [...heroes, ...others].map((actor) => card(context, actor, { attack })),
       );
     return Object.entries({ Heroes: heroes, "Everyone else": others }).map(([name, actors]) => {
       const found = actors.filter((actor) => actor.name.toLowerCase().includes(search));
-      const drawn = found.map((actor) => card(desk, actor, { attack, brief: actor.kind !== "hero" }));
+      const drawn = found.map((actor) => card(context, actor, { attack, brief: actor.kind !== "hero" }));
       return (
         found.length > 0 &&
         h("section.side", { key: name }, h("h2", {}, name), h("div.cards.crowd", {}, drawn))
       );
     });
   };
-  const oninput = desk.update((event) => {
+  const oninput = context.update((event) => {
     search = event.target.value.trim().toLowerCase();
   });
 
@@ -55,27 +55,27 @@ export function screenFor(desk, asked) {
     h(
       "div.scene",
       {},
-      h("h2", {}, whereWeAre(desk) || "The table"),
-      desk.actors.length > CROWD &&
+      h("h2", {}, whereWeAre(context) || "The table"),
+      context.actors.length > CROWD &&
         h("input", { type: "search", "aria-label": "Find an actor", placeholder: "Find…", oninput }),
-      !desk.past &&
+      !context.past &&
         h(
           "div.actions",
           {},
-          desk.game
-            .sceneActions(desk)
-            .map((action) => desk.offer([action], action.urgent ? "button.gold" : "button")),
-          rosterButtons(desk, () => attack?.targets ?? []),
+          context.offers.scene.map((action) =>
+            context.offer([action], action.prominent ? "button.gold" : "button"),
+          ),
+          rosterButtons(context, () => attack?.targets ?? []),
         ),
-      upNext(desk),
+      upNext(context),
     );
 
   const board = () =>
     h(
       "div.board",
-      { role: "region", "aria-label": "Actors", tabindex: 0, "data-past": Boolean(desk.past) },
+      { role: "region", "aria-label": "Actors", tabindex: 0, "data-past": Boolean(context.past) },
       cards(),
-      !desk.actors.length &&
+      !context.actors.length &&
         h(
           "div.empty",
           {},
@@ -89,13 +89,13 @@ export function screenFor(desk, asked) {
     );
 
   return () => {
-    document.title = `${desk.table.info.name} · Scarlog`;
+    document.title = `${context.table.info.name} · Scarlog`;
     return h(
       "div.gm",
-      { "data-live": desk.live },
-      masthead(desk.table.info.name, undo.view(), players.button(), recordsButton(desk)),
+      { "data-live": context.live },
+      masthead(context.table.info.name, undo.view(), players.button(), recordsButton(context)),
       h("main", {}, sample(), sceneBar(), board(), h("div.dock", {}, timeline.pastBar() ?? attack?.view())),
-      timeline.view(promptsView(desk)),
+      timeline.view(promptsView(context)),
     );
   };
 }

@@ -6,7 +6,7 @@ import { askFor, Form, formView, select, text } from "../lib/form.js";
 import { forgetSeats, keepSeat, remember, seatPage, seats } from "../lib/keyring.js";
 import { Screen } from "../lib/screen.js";
 import { count } from "../lib/words.js";
-import { harbour } from "./door.js";
+import { landing } from "./join.js";
 
 /** @typedef {{ id: string, name: string, rules: string, seq: number, created_at: string }} Listed */
 
@@ -162,7 +162,7 @@ export function showOperator(root, token) {
 
   /** @type {Screen} */
   const screen = new Screen(root, () =>
-    harbour("Every wound, on the record.", tables ? listView(tables) : !loading && lockedView()),
+    landing("Every wound, on the record.", tables ? listView(tables) : !loading && lockedView()),
   );
   if (token) screen.attempt(load);
   addEventListener("pageshow", (event) => event.persisted && location.reload());

@@ -1,31 +1,33 @@
 // A spectator's page, which is transparent so that OBS can lay it over a stream.
 import { h } from "../lib/dom.js";
-import { card, isGone } from "../table/card.js";
+import { card } from "../table/card.js";
 import { Log } from "../table/log.js";
 import { CROWD, sides, whereWeAre } from "./frame.js";
 
-/** @param {import("../table/desk.js").Desk} desk */
-export function screenFor(desk) {
-  const log = new Log(desk);
+/** @param {import("../table/context.js").TableContext} context */
+export function screenFor(context) {
+  const log = new Log(context);
   Object.assign(document.documentElement.dataset, { theme: "dark", overlay: "" });
 
   return () => {
-    const { heroes, others } = sides(desk.actors.filter((actor) => actor.kind === "hero" || !isGone(actor)));
-    const { turn } = desk.state.scene;
+    const { heroes, others } = sides(
+      context.actors.filter((actor) => actor.kind === "hero" || !context.isGone(actor)),
+    );
+    const { turn } = context.state.scene;
 
     const shown = others.filter(({ id }, index) => index < CROWD || id === turn);
     const latest = log.entries.findLast(({ text }) => text.length)?.text ?? [];
-    /** @param {import("../games/index.js").Actor} actor */
-    const draw = (actor) => card(desk, actor, { brief: true });
-    document.title = `${desk.table.info.name} · Scarlog`;
+    /** @param {import("../table/types.js").Actor} actor */
+    const draw = (actor) => card(context, actor, { brief: true });
+    document.title = `${context.table.info.name} · Scarlog`;
     return h(
       "main.overlay",
-      { "data-live": desk.live },
-      h("h1.unseen", {}, desk.table.info.name),
+      { "data-live": context.live },
+      h("h1.unseen", {}, context.table.info.name),
       h(
         "section.caption",
         {},
-        h("h2", {}, whereWeAre(desk) || desk.table.info.name),
+        h("h2", {}, whereWeAre(context) || context.table.info.name),
         latest.slice(0, 4).map((line) => h("p", {}, line)),
       ),
       h(

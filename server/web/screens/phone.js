@@ -1,26 +1,26 @@
 // A player's phone: their own character first, and whatever needs a thumb at the bottom.
 import { h } from "../lib/dom.js";
 import { AttackBar } from "../table/attack.js";
-import { card, isGone } from "../table/card.js";
+import { card } from "../table/card.js";
 import { Log, story } from "../table/log.js";
 import { openPrompts, promptsView } from "../table/prompts.js";
 import { CROWD, masthead, sides, upNext, whereWeAre } from "./frame.js";
 import { recordsButton } from "./records.js";
 
-/** @typedef {import("../games/index.js").Actor} Actor */
+/** @typedef {import("../table/types.js").Actor} Actor */
 
-/** @param {import("../table/desk.js").Desk} desk */
-export function screenFor(desk) {
-  const attack = AttackBar.at(desk);
-  const log = new Log(desk);
+/** @param {import("../table/context.js").TableContext} context */
+export function screenFor(context) {
+  const attack = AttackBar.at(context);
+  const log = new Log(context);
   let aiming = false;
   /** @type {string | undefined} */
   let announced;
 
-  desk.table.on("change", () => {
-    const id = openPrompts(desk)[0]?.id;
+  context.table.on("change", () => {
+    const id = openPrompts(context)[0]?.id;
     if (id && id !== announced) {
-      desk.holdTaps();
+      context.holdTaps();
       if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.([120, 60, 120]); // refused before a touch
     }
     announced = id;
@@ -28,7 +28,7 @@ export function screenFor(desk) {
 
   /** @param {string} name @param {Actor[]} actors */
   const side = (name, actors) => {
-    const cards = actors.map((actor) => card(desk, actor, { brief: true }));
+    const cards = actors.map((actor) => card(context, actor, { brief: true }));
     const folded = cards.splice(CROWD); // or the log would be a long way down
     const rest =
       folded.length > 0 &&
@@ -62,29 +62,29 @@ export function screenFor(desk) {
         "div.answers",
         {},
         attack && !open && able.map(begin),
-        desk.offer(desk.game.sceneActions(desk), "button.gold"),
+        context.offer(context.offers.scene, "button.gold"),
       ),
     ];
   };
 
   return () => {
-    const { info, seat } = desk.table;
-    const mine = desk.actors.filter(({ id }) => desk.plays(id));
-    const { heroes, others } = sides(desk.actors.filter(({ id }) => !desk.plays(id)));
-    const prompts = promptsView(desk, 1);
+    const { info, seat } = context.table;
+    const mine = context.actors.filter(({ id }) => context.plays(id));
+    const { heroes, others } = sides(context.actors.filter(({ id }) => !context.plays(id)));
+    const prompts = promptsView(context, 1);
     const latest = log.entries.findLast(({ text }) => text.length);
-    const cards = mine.map((actor) => card(desk, actor));
+    const cards = mine.map((actor) => card(context, actor));
     const welcome = `Welcome, ${seat.name}. Your character will appear here when the GM gives you one.`;
     const call = prompts && "The table is waiting for your answer, at the end of the page.";
     document.title = prompts ? `Your move! · ${info.name}` : `${info.name} · Scarlog`;
     return h(
       "div.phone",
-      { "data-live": desk.live },
-      masthead(info.name, recordsButton(desk)),
+      { "data-live": context.live },
+      masthead(info.name, recordsButton(context)),
       h(
         "main",
         {},
-        h("div.scene", {}, h("h2", {}, whereWeAre(desk) || "The table"), upNext(desk)),
+        h("div.scene", {}, h("h2", {}, whereWeAre(context) || "The table"), upNext(context)),
         mine.length ? h("div.mine", {}, cards) : h("p.empty", {}, welcome),
         latest && h("section.latest", { "aria-label": "Just now" }, story(latest.text)),
         side("Party", heroes),
@@ -94,7 +94,7 @@ export function screenFor(desk) {
           "div.dock",
           {},
           h("p.unseen", { role: "alert" }, call),
-          prompts ?? moves(mine.filter((actor) => !isGone(actor))),
+          prompts ?? moves(mine.filter((actor) => !context.isGone(actor))),
         ),
       ),
     );

@@ -1,7 +1,6 @@
 // The GM's view of the seats: the QR code, who is here, and whom they play.
 import { h } from "../lib/dom.js";
 import { askFor, named, select, several, text } from "../lib/form.js";
-import { actorOptions } from "../table/fields.js";
 
 /** @typedef {import("/client/scarlog.js").Seat & { connected: boolean }} Seat */
 
@@ -13,13 +12,13 @@ export class Players {
   #seats = [];
   /** @type {string | null} */
   #code = null;
-  #desk;
+  #context;
   #reload;
 
-  /** @param {import("../table/desk.js").Desk} desk */
-  constructor(desk) {
-    this.#desk = desk;
-    this.#reload = desk.keepLoaded(() => this.#read());
+  /** @param {import("../table/context.js").TableContext} context */
+  constructor(context) {
+    this.#context = context;
+    this.#reload = context.keepLoaded(() => this.#read());
     setInterval(() => document.hidden || this.#reload(), POLL);
   }
 
@@ -27,11 +26,11 @@ export class Players {
     const players = this.#seats.filter(({ role }) => role === "player");
     const here = players.filter(({ connected }) => connected).length;
     const label = players.length ? `Players ${here}/${players.length}` : "Invite players";
-    return h("button", { type: "button", onclick: () => this.#desk.attempt(() => this.#open()) }, label);
+    return h("button", { type: "button", onclick: () => this.#context.attempt(() => this.#open()) }, label);
   }
 
   async #read() {
-    const { table } = this.#desk;
+    const { table } = this.#context;
     ({ seats: this.#seats, join_code: this.#code } = await table.api.get(table.path("/seats")));
   }
 
@@ -39,7 +38,7 @@ export class Players {
     token,
     forPhones = true,
   ) {
-    const { table } = this.#desk;
+    const { table } = this.#context;
     const loopback = /^(localhost|127\..*|\[::1?\]|0\.0\.0\.0)$/.test(location.hostname);
     const lan = loopback ? (await table.api.get("/v1/address")).lan_url : location.origin;
     const link = `${lan ?? location.origin}/join#${token}`;
@@ -63,16 +62,16 @@ export class Players {
   }
 
   async #open() {
-    const desk = this.#desk;
-    const { api } = desk.table;
-    const newCode = async () => (await api.post(desk.table.path("/join-link"))).join_code;
+    const context = this.#context;
+    const { api } = context.table;
+    const newCode = async () => (await api.post(context.table.path("/join-link"))).join_code;
     await this.#read();
     let invite = await this.#link(this.#code ?? (await newCode()));
     const reset = async () => {
       invite = await this.#link(await newCode());
     };
     const setDice = (/** @type {any} */ { target: { checked } }) =>
-      desk.attempt(() => api.patch(desk.table.path(), { player_dice: checked }));
+      context.attempt(() => api.patch(context.table.path(), { player_dice: checked }));
     const body = () =>
       h(
         "div.players",
@@ -87,7 +86,7 @@ export class Players {
             {},
             "Each player types a name and picks a free hero. A reset stops this link, and those who have joined stay.",
           ),
-          desk.button("button", "Reset the link", reset),
+          context.button("button", "Reset the link", reset),
         ),
         h(
           "section",
@@ -101,7 +100,9 @@ export class Players {
           h(
             "div.actions",
             {},
-            desk.button("button", "Stream overlay", () => this.#add({ name: "Overlay", role: "spectator" })),
+            context.button("button", "Stream overlay", () =>
+              this.#add({ name: "Overlay", role: "spectator" }),
+            ),
             h("button", { type: "button", onclick: () => this.#askForSeat() }, "Add a seat…"),
             this.#seats.length > 2 &&
               h("button", { type: "button", onclick: () => this.#askToClear() }, "Clear seats…"),
@@ -109,33 +110,33 @@ export class Players {
           h(
             "label.tick",
             {},
-            h("input", { type: "checkbox", checked: desk.table.info.player_dice, onchange: setDice }),
+            h("input", { type: "checkbox", checked: context.table.info.player_dice, onchange: setDice }),
             "Players may enter their own dice",
           ),
         ),
       );
-    desk.open({ title: "Players", body, wide: true });
+    context.open({ title: "Players", body, wide: true });
   }
 
   /** @param {Seat} seat */
   #row(seat) {
-    const desk = this.#desk;
-    const { api } = desk.table;
-    const path = desk.table.path(`/seats/${seat.id}`);
+    const context = this.#context;
+    const { api } = context.table;
+    const path = context.table.path(`/seats/${seat.id}`);
     const plays =
       seat.role === "player"
-        ? seat.actors.map((id) => desk.nameOf(id)).join(", ") || "No character yet"
+        ? seat.actors.map((id) => context.nameOf(id)).join(", ") || "No character yet"
         : seat.role === "gm"
           ? "Runs the table"
           : "Watches";
     const base = { name: seat.name, actors: seat.actors };
     const fields = () => [text("name", "Name", { required: true }), this.#actorsField(seat.role)];
     const edit = () =>
-      askFor(desk, { title: `${seat.name}'s seat`, verb: "Save", base, fields }, (edited) =>
+      askFor(context, { title: `${seat.name}'s seat`, verb: "Save", base, fields }, (edited) =>
         api.patch(path, edited).then(() => this.#open()),
       );
     const revoke = () =>
-      desk.confirm(
+      context.confirm(
         `Revoke ${seat.name}`,
         "Their device is signed out at once. Their characters stay at the table.",
         () => api.delete(path).then(this.#reload),
@@ -146,14 +147,14 @@ export class Players {
       h("div", {}, h("b", {}, seat.name), h("p.hint", {}, plays)),
       h("span.tag", { "data-tag": seat.connected ? "here" : "away" }, seat.connected ? "Connected" : "Away"),
       h("button.link", { type: "button", "aria-label": `Edit ${seat.name}`, onclick: edit }, "Edit"),
-      seat.id !== desk.table.seat.id &&
+      seat.id !== context.table.seat.id &&
         h("button.link", { type: "button", "aria-label": `Revoke ${seat.name}`, onclick: revoke }, "Revoke"),
     );
   }
 
   /** For when the link has got into the wrong hands. */
   #askToClear() {
-    const { table } = this.#desk;
+    const { table } = this.#context;
     /** @type {Record<string, (seat: Seat) => boolean>} */
     const kinds = {
       "Players with no character": ({ role, actors }) => role === "player" && !actors.length,
@@ -173,11 +174,11 @@ export class Players {
       Object.entries(kinds).map(([label, goes]) => {
         const count = this.#seats.filter(goes).length;
         const words = `${label} (${count.toLocaleString("en")})`;
-        return this.#desk.button("button.danger", words, () => clear(goes), { off: !count });
+        return this.#context.button("button.danger", words, () => clear(goes), { off: !count });
       });
     const warning =
       "This resets the link and revokes the seats that you choose. Characters stay at the table.";
-    this.#desk.open({
+    this.#context.open({
       title: "Clear seats",
       body: () => [h("p", {}, warning), h("div.actions", {}, choices())],
     });
@@ -185,7 +186,7 @@ export class Players {
 
   /** @param {string} role */
   #actorsField(role) {
-    return several("actors", "Plays", { options: actorOptions(this.#desk), when: role === "player" });
+    return several("actors", "Plays", { options: this.#context.actorOptions(), shown: role === "player" });
   }
 
   #askForSeat() {
@@ -195,12 +196,14 @@ export class Players {
       select("role", "Role", { options: [...named(["player", "spectator"]), ["gm", "GM"]] }),
       this.#actorsField(role),
     ];
-    askFor(this.#desk, { title: "Add a seat", base: { role: "player" }, fields }, (seat) => this.#add(seat));
+    askFor(this.#context, { title: "Add a seat", base: { role: "player" }, fields }, (seat) =>
+      this.#add(seat),
+    );
   }
 
   /** @param {{ name: string, role: string }} seat */
   async #add(seat) {
-    const { table } = this.#desk;
+    const { table } = this.#context;
     const invite = await this.#link(
       (await table.api.post(table.path("/seats"), seat)).token,
       seat.role !== "spectator",
@@ -209,7 +212,7 @@ export class Players {
       seat.role === "spectator"
         ? "In OBS, add a Browser source with this link. Its background is transparent."
         : `Whoever has this link is ${seat.name}.`;
-    this.#desk.open({
+    this.#context.open({
       title: `${seat.name}'s link`,
       body: () => [invite, h("p", {}, advice, " It is shown only this once.")],
     });

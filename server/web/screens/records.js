@@ -3,7 +3,7 @@ import { h } from "../lib/dom.js";
 import { save } from "../lib/files.js";
 import { askFor, check, Form, select, text } from "../lib/form.js";
 
-/** @typedef {import("../table/desk.js").Desk} Desk */
+/** @typedef {import("../table/context.js").TableContext} TableContext */
 
 const FORMATS = [
   ["html", "Recap", "A page to read, print or send round."],
@@ -12,17 +12,21 @@ const FORMATS = [
   ["jsonl", "Archive", "The log, for other programs."],
 ];
 
-/** @param {Desk} desk */
-const heading = (desk) => (desk.isGm ? "Session" : "Recap");
+/** @param {TableContext} context */
+const heading = (context) => (context.isGm ? "Session" : "Recap");
 
-/** @param {Desk} desk */
-export function recordsButton(desk) {
-  return h("button", { type: "button", onclick: () => desk.attempt(() => openRecords(desk)) }, heading(desk));
+/** @param {TableContext} context */
+export function recordsButton(context) {
+  return h(
+    "button",
+    { type: "button", onclick: () => context.attempt(() => openRecords(context)) },
+    heading(context),
+  );
 }
 
-/** @param {Desk} desk */
-async function openRecords(desk) {
-  const { table } = desk;
+/** @param {TableContext} context */
+async function openRecords(context) {
+  const { table } = context;
   /** @type {{ sessions: { number: number, title: string | null }[] }} */
   const { sessions } = await table.api.get(table.path("/sessions"));
   /** @type {import("../lib/form.js").Option[]} */
@@ -32,9 +36,9 @@ async function openRecords(desk) {
   ]);
   const fields = () => [
     select("session", "Covering", { options: [[undefined, "The whole campaign"], ...options.reverse()] }),
-    check("secrets", "Include what players may not see", { when: desk.isGm }),
+    check("secrets", "Include what players may not see", { shown: context.isGm }),
   ];
-  const form = new Form({}, fields, desk.draw);
+  const form = new Form({}, fields, context.draw);
   /** @param {string} format */
   const download = async (format) => {
     const { session, secrets } = form.value;
@@ -47,13 +51,14 @@ async function openRecords(desk) {
       : " For a backup that can be imported, cover the whole campaign and include what players may not see.";
   const end = () =>
     askFor(
-      desk,
+      context,
       { title: "End the session", fields: () => [text("title", "A title, if it deserves one")] },
-      ({ title }) => desk.send({ command: { type: "end_session", title } }).then(() => openRecords(desk)),
+      ({ title }) =>
+        context.send({ command: { type: "end_session", title } }).then(() => openRecords(context)),
     );
   const rename = () =>
     askFor(
-      desk,
+      context,
       {
         title: "Rename the table",
         base: { name: table.info.name },
@@ -62,7 +67,7 @@ async function openRecords(desk) {
       (edit) => table.api.patch(table.path(), edit),
     );
   const body = () => [
-    desk.isGm &&
+    context.isGm &&
       h(
         "div.actions",
         {},
@@ -78,12 +83,17 @@ async function openRecords(desk) {
         h(
           "li",
           {},
-          h("div", {}, h("b", {}, name), h("p.hint", {}, use, desk.isGm && format === "jsonl" && asBackup())),
-          desk.button("button", "Download", () => download(format), { "aria-label": `Download ${name}` }),
+          h(
+            "div",
+            {},
+            h("b", {}, name),
+            h("p.hint", {}, use, context.isGm && format === "jsonl" && asBackup()),
+          ),
+          context.button("button", "Download", () => download(format), { "aria-label": `Download ${name}` }),
         ),
       ),
     ),
-    h("p.credit", {}, desk.rules.credit),
+    h("p.credit", {}, context.rules.credit),
   ];
-  desk.open({ title: heading(desk), body });
+  context.open({ title: heading(context), body });
 }

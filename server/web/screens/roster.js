@@ -4,38 +4,38 @@ import { h } from "../lib/dom.js";
 import { filePicker, save } from "../lib/files.js";
 import { askFor, select, several } from "../lib/form.js";
 import { count } from "../lib/words.js";
-import { actorOptions, VISIBILITIES } from "../table/fields.js";
+import { VISIBILITIES } from "../table/card.js";
 
-/** @typedef {import("../table/desk.js").Desk} Desk */
+/** @typedef {import("../table/context.js").TableContext} TableContext */
 
-/** @param {Desk} desk @param {File} file */
-export function addRoster(desk, file) {
-  const { table } = desk;
-  return desk.attempt(async () => {
+/** @param {TableContext} context @param {File} file */
+export function addRoster(context, file) {
+  const { table } = context;
+  return context.attempt(async () => {
     const { actors = [], unused_columns: unused } = await table.api.upload(table.path("/roster"), file, {
       id: randomId(),
     });
-    if (!unused.length) return desk.close();
-    desk.open({
+    if (!unused.length) return context.close();
+    context.open({
       title: `Added ${count(actors.length, "actor")}`,
       body: () => h("p", {}, `These columns were not used: ${unused.join(", ")}.`),
     });
   });
 }
 
-/** Reveal an ambush, or sweep away the fallen. Each actor is one step. @param {Desk} desk @param {string[]} actors */
-function changeSeveral(desk, actors) {
+/** Reveal an ambush, or sweep away the fallen. Each actor is one step. @param {TableContext} context @param {string[]} actors */
+function changeSeveral(context, actors) {
   const fields = () => [
-    several("actors", "Who", { options: actorOptions(desk) }),
+    several("actors", "Who", { options: context.actorOptions() }),
     select("visibility", "What to do", { options: [...VISIBILITIES, [undefined, "Remove from the table"]] }),
   ];
   askFor(
-    desk,
+    context,
     { title: "Hide, reveal or remove", verb: "Do it", base: { actors, visibility: "masked" }, fields },
     async ({ actors, visibility }) => {
       for (const actor of actors) {
-        if (actor in desk.state.actors)
-          await desk.send({
+        if (actor in context.state.actors)
+          await context.send({
             command: { type: visibility ? "set_actor" : "remove_actor", actor, visibility },
           });
       }
@@ -43,9 +43,9 @@ function changeSeveral(desk, actors) {
   );
 }
 
-/** @param {Desk} desk @param {() => string[]} chosen The actors that the GM has marked as targets. */
-export function rosterButtons(desk, chosen) {
-  const { table } = desk;
+/** @param {TableContext} context @param {() => string[]} chosen The actors that the GM has marked as targets. */
+export function rosterButtons(context, chosen) {
+  const { table } = context;
   const example = async () => save(await table.api.download(`/v1/rules/${table.info.rules}/roster.csv`));
   const body = () => [
     h(
@@ -56,26 +56,21 @@ export function rosterButtons(desk, chosen) {
     h(
       "div.actions",
       {},
-      filePicker("Choose a file", ".csv,text/csv", (file) => addRoster(desk, file)),
-      desk.button("button", "Download an example", example),
+      filePicker("Choose a file", ".csv,text/csv", (file) => addRoster(context, file)),
+      context.button("button", "Download an example", example),
     ),
     h(
       "footer",
       {},
       h(
         "button",
-        { type: "button", onclick: () => changeSeveral(desk, chosen()) },
+        { type: "button", onclick: () => changeSeveral(context, chosen()) },
         "Hide, reveal or remove several…",
       ),
     ),
   ];
-  const add = {
-    label: "Add…",
-    command: { type: "add_actor", kind: "hero" },
-    when: "add_actor" in desk.game.forms,
-  };
   return [
-    desk.offer([add]),
-    h("button", { type: "button", onclick: () => desk.open({ title: "Roster", body }) }, "Roster…"),
+    context.offer([{ label: "Add", command: { type: "add_actor" }, asks: true }]),
+    h("button", { type: "button", onclick: () => context.open({ title: "Roster", body }) }, "Roster…"),
   ];
 }

@@ -1,13 +1,13 @@
 // Attacker, target, go.
 import { h } from "../lib/dom.js";
-import { askFor, Form, formView } from "../lib/form.js";
+import { formView } from "../lib/form.js";
 import { few } from "../lib/words.js";
-import { isGone } from "./card.js";
+import { CommandForm } from "./command-form.js";
 
 /**
- * @typedef {import("./desk.js").Desk} Desk
- * @typedef {import("../games/index.js").Actor} Actor
- * @typedef {import("../games/index.js").Order} Order
+ * @typedef {import("./context.js").TableContext} TableContext
+ * @typedef {import("./types.js").Actor} Actor
+ * @typedef {import("./types.js").Order} Order
  */
 
 export class AttackBar {
@@ -19,38 +19,39 @@ export class AttackBar {
   #struck = false;
   /** @type {string | undefined} */
   #turn;
-  #desk;
-  #game;
+  #context;
+  #attack;
 
-  /** None, for a game that these pages do not know. @param {Desk} desk */
-  static at(desk) {
-    return desk.game.attack && new AttackBar(desk, desk.game.attack);
+  /** None, for a game that has no attack. @param {TableContext} context */
+  static at(context) {
+    return context.layout.attack ? new AttackBar(context, context.layout.attack) : undefined;
   }
 
-  /** @param {Desk} desk @param {import("../games/index.js").Attack} game */
-  constructor(desk, game) {
-    this.#desk = desk;
-    this.#game = game;
-    desk.table.on("change", () => this.#followTurn());
+  /** @param {TableContext} context @param {import("./types.js").Attack} attack */
+  constructor(context, attack) {
+    this.#context = context;
+    this.#attack = attack;
+    context.table.on("change", () => this.#followTurn());
+    context.table.on("welcome", () => this.#form().refresh());
     this.#followTurn();
   }
 
   /** @returns {Actor | undefined} */
   get attacker() {
-    const desk = this.#desk;
-    const chosen = this.#attacker !== undefined && desk.state.actors[this.#attacker];
-    if (chosen && desk.plays(chosen.id)) return chosen;
-    return desk.isGm ? undefined : desk.actors.find(({ id }) => desk.plays(id));
+    const context = this.#context;
+    const chosen = this.#attacker !== undefined && context.state.actors[this.#attacker];
+    if (chosen && context.plays(chosen.id)) return chosen;
+    return context.isGm ? undefined : context.actors.find(({ id }) => context.plays(id));
   }
 
   get targets() {
-    const { actors } = this.#desk.state;
-    return this.#targets.filter((id) => actors[id] && !isGone(actors[id]));
+    const { actors } = this.#context.state;
+    return this.#targets.filter((id) => actors[id] && !this.#context.isGone(actors[id]));
   }
 
   /** @param {string | undefined} id */
   chooseAttacker(id) {
-    if (id === this.attacker?.id) return this.#desk.draw();
+    if (id === this.attacker?.id) return this.#context.draw();
     this.#attacker = id;
     this.chooseTargets(this.#struck ? [] : this.#targets.filter((target) => target !== id));
   }
@@ -58,12 +59,12 @@ export class AttackBar {
   /** @param {string[]} ids */
   chooseTargets(ids) {
     [this.#targets, this.#struck] = [ids, false];
-    this.#desk.draw();
+    this.#context.draw();
   }
 
   /** The buttons on an actor's card. @param {Actor} actor */
   pickers(actor) {
-    if (isGone(actor)) return null;
+    if (this.#context.isGone(actor)) return null;
     const { id, name } = actor;
     const props = { "aria-label": `Attacker: ${name}`, "aria-pressed": this.attacker?.id === id };
     const attacker = h(
@@ -71,14 +72,17 @@ export class AttackBar {
       { type: "button", onclick: () => this.chooseAttacker(id), ...props },
       "Attacker",
     );
-    return h("div.pickers", {}, this.#desk.plays(id) && attacker, this.#targetButton(actor, "Target"));
+    return h("div.pickers", {}, this.#context.plays(id) && attacker, this.#targetButton(actor, "Target"));
   }
 
   /** Every possible target in one place, for a screen whose cards have no pickers. Foes come first. */
   targetList() {
-    const standing = this.#desk.actors.filter((actor) => !isGone(actor) && actor !== this.attacker);
+    const standing = this.#context.actors.filter(
+      (actor) => !this.#context.isGone(actor) && actor !== this.attacker,
+    );
     /** @param {Actor} actor */
-    const rank = ({ kind, conditions }) => (kind === "hero" ? 2 : Number(conditions.includes("unconscious")));
+    const rank = ({ kind, conditions }) =>
+      kind === "hero" ? 2 : Number(conditions.some((name) => this.#context.layout.fallen.includes(name)));
     const buttons = standing
       .sort((a, b) => rank(a) - rank(b))
       .map((actor) => this.#targetButton(actor, actor.name));
@@ -102,10 +106,11 @@ export class AttackBar {
   /** @param {{ extra?: import("../lib/dom.js").Child, closed?: () => void }} [options]
    * `closed` is called after a hit, or when the attack is cleared. */
   view({ extra, closed } = {}) {
-    const desk = this.#desk;
+    const context = this.#context;
     const { attacker, targets } = this;
     const form = this.#form();
-    const hit = (fields = {}) => {
+    const hit = async (fields = {}) => {
+      await form.settled();
       for (const [name, value] of Object.entries(fields)) form.edit(["command", name], value);
       return this.#hit(form.value).then(closed);
     };
@@ -120,7 +125,7 @@ export class AttackBar {
       {},
       attacker ? h("b", {}, attacker.name) : h("i", {}, ready ? "No attacker" : "Tap an attacker"),
       h("span.arrow", { role: "img", "aria-label": "against" }),
-      ready ? h("b", {}, few(targets.map((id) => desk.nameOf(id)))) : h("i", {}, "tap a target"),
+      ready ? h("b", {}, few(targets.map((id) => context.nameOf(id)))) : h("i", {}, "tap a target"),
       (attacker || ready) &&
         h("button.close", { type: "button", "aria-label": "Clear the attack", onclick: clear }),
     );
@@ -129,38 +134,65 @@ export class AttackBar {
       {},
       h(
         "button",
-        { type: "button", onclick: () => this.#askForMore(form.value.command), disabled: !ready },
+        {
+          type: "button",
+          onclick: () => context.attempt(async () => this.#askForMore((await form.settled()).command)),
+          disabled: !ready,
+        },
         "More…",
       ),
       h(
         "button.primary",
-        { "aria-disabled": !ready || desk.busy, "data-off": !ready },
+        { "aria-disabled": !ready || context.busy, "data-off": !ready },
         this.#struck && ready ? "Hit again" : "Hit",
       ),
     );
-    const shortcuts = this.#game.shortcuts?.(desk, hit);
+    const [field, values] = this.#attack.shortcuts ?? [];
+    const shortcuts =
+      field &&
+      h(
+        "div.shortcuts",
+        { role: "group", "aria-label": `Hit for a few ${field}` },
+        h("small", {}, "Hit for"),
+        values?.map((value) =>
+          context.button("button", value, () => hit({ [field]: value }), {
+            "aria-label": `Hit for ${value}`,
+          }),
+        ),
+      );
     return h(
       "section.attack",
       { "aria-label": "Attack", "data-ready": ready },
-      formView(desk, [who, extra, shortcuts, form.view(), go], null, hit),
+      formView(context, [who, extra, shortcuts, form.view(), go], null, hit),
     );
   }
 
   /** Each attacker keeps the attack that it last made, until its sheet offers another. */
   #form() {
-    const desk = this.#desk;
-    const command = this.#game.opening(this.attacker);
-    const fields = (/** @type {Order} */ order) =>
-      desk.fieldsOf(order).filter(({ path }) => this.#game.quick.includes(path[1]));
-    return desk.keep(JSON.stringify(command), () => new Form({ command }, fields, desk.draw));
+    const context = this.#context;
+    const { type, quick } = this.#attack;
+    const command = { type, attacker: this.attacker?.id };
+    const wanted = (/** @type {{ path: string[] }} */ { path }) =>
+      path[0] === "command" && quick.includes(path[1]);
+    return context.keep(
+      JSON.stringify([command, this.attacker?.sheet]),
+      () => new CommandForm(context, command, { wanted, opening: true }),
+    );
+  }
+
+  /** @param {Order["command"]} command @param {string[]} targets */
+  #aim(command, targets) {
+    return this.#context.layout.one_target
+      ? targets.map((target) => ({ ...command, target }))
+      : [{ ...command, targets }];
   }
 
   /** @param {Order} order */
   async #hit({ command, dice }) {
     const { targets } = this;
     if (!targets.length) throw new Error("Choose a target first.");
-    for (const [done, aimed] of this.#game.aim(command, targets).entries()) {
-      await this.#desk.send({ command: aimed, dice }).catch((error) => {
+    for (const [done, aimed] of this.#aim(command, targets).entries()) {
+      await this.#context.send({ command: aimed, dice }).catch((error) => {
         if (done) this.chooseTargets(targets.slice(done)); // so that trying again hits nobody twice
         throw error;
       });
@@ -170,21 +202,20 @@ export class AttackBar {
 
   /** @param {Order["command"]} chosen */
   #askForMore(chosen) {
-    const desk = this.#desk;
-    const [command] = this.#game.aim(chosen, this.targets);
-    const fields = (/** @type {Order} */ order) =>
-      desk
-        .fieldsOf(order)
-        .filter(({ path }) => path[0] === "dice" || !["attacker", "target", "targets"].includes(path[1]));
-    const title = `Attack ${few(this.targets.map((id) => desk.nameOf(id)))}`;
-    askFor(desk, { title, verb: "Hit", base: { command }, fields }, (order) => this.#hit(order));
+    const context = this.#context;
+    const wanted = (/** @type {{ path: string[] }} */ { path }) =>
+      path[0] === "dice" || !["attacker", "target", "targets"].includes(path[1]);
+    const form = new CommandForm(context, this.#aim(chosen, this.targets)[0], { wanted });
+    const hit = async () => this.#hit(await form.settled()).then(context.close);
+    const title = `Attack ${few(this.targets.map((id) => context.nameOf(id)))}`;
+    context.open({ title, body: () => form.fields && formView(context, form.view(), "Hit", hit) });
   }
 
   /** Whoever's turn it is attacks next, unless another attack is half made. */
   #followTurn() {
-    const { turn } = this.#desk.table.state.scene;
+    const { turn } = this.#context.table.state.scene;
     const free = this.#struck || !this.targets.length;
-    if (turn && turn !== this.#turn && free && this.#desk.plays(turn)) this.chooseAttacker(turn);
+    if (turn && turn !== this.#turn && free && this.#context.plays(turn)) this.chooseAttacker(turn);
     this.#turn = turn;
   }
 }

@@ -1,33 +1,50 @@
 // One actor at a glance, and the menu behind its name.
 import { h } from "../lib/dom.js";
 import { title } from "../lib/words.js";
-import { VISIBILITIES } from "./fields.js";
+import { openBox } from "./box.js";
+import { drawParts } from "./parts.js";
 
 /**
- * @typedef {import("./desk.js").Desk} Desk
+ * @typedef {import("./context.js").TableContext} TableContext
  * @typedef {import("./attack.js").AttackBar} AttackBar
- * @typedef {import("../games/index.js").Actor} Actor
+ * @typedef {import("./types.js").Actor} Actor
  */
 
-/** A masked actor's view has no sheet. @param {Actor} actor */
-export function isShown(actor) {
-  return "sheet" in actor;
+/** @type {import("../lib/form.js").Option[]} */
+export const VISIBILITIES = [
+  ["open", "Open: everything"],
+  ["masked", "Masked: name and conditions"],
+  ["hidden", "Hidden: nothing"],
+];
+
+/** Whether the seat has all of its view. @param {TableContext} context @param {Actor} actor */
+export function isShown(context, actor) {
+  return context.isGm || actor.visibility === "open";
 }
 
-/** @param {Actor} actor */
-export function isGone(actor) {
-  return actor.conditions.includes("dead") || actor.conditions.includes("destroyed");
+/** An actor's harm. @param {TableContext} context @param {Actor} actor @param {import("./parts.js").Tapped} [tapped] */
+export function gauge(context, actor, tapped) {
+  return isShown(context, actor) && drawParts(context.layout.card, actor, tapped);
 }
 
-/** An actor's harm, to look at. @param {Desk} desk @param {Actor} actor */
-export function gauge(desk, actor) {
-  return isShown(actor) && desk.game.gauge(actor);
+/** Those worth a line of their own, worst first. @param {TableContext} context @param {Actor} actor */
+export function worstFirst({ layout, rules }, { conditions }) {
+  const gone = layout.gone.find((name) => conditions.includes(name));
+  const outranked = conditions.flatMap((name) =>
+    Object.hasOwn(layout.outranks, name) ? layout.outranks[name] : [],
+  );
+  const order = Object.keys(rules.effects);
+  return gone
+    ? [gone]
+    : conditions
+        .filter((name) => !outranked.includes(name))
+        .sort((a, b) => order.indexOf(b) - order.indexOf(a));
 }
 
-/** @param {Desk} desk @param {Actor} actor @param {boolean} [explained] With each one's effect. */
-export function conditions(desk, actor, explained = true) {
-  const items = desk.game.conditions(actor).map((name) => {
-    const effect = desk.rules.effects[name];
+/** @param {TableContext} context @param {Actor} actor @param {boolean} [explained] With each one's effect. */
+export function conditions(context, actor, explained = true) {
+  const items = worstFirst(context, actor).map((name) => {
+    const effect = context.rules.effects[name];
     return h(
       "li",
       { key: name, title: explained ? undefined : effect },
@@ -39,32 +56,32 @@ export function conditions(desk, actor, explained = true) {
 }
 
 /**
- * @param {Desk} desk @param {Actor} actor
+ * @param {TableContext} context @param {Actor} actor
  * @param {{ attack?: AttackBar, brief?: boolean }} [options]
  */
-export function card(desk, actor, { attack, brief = false } = {}) {
+export function card(context, actor, { attack, brief = false } = {}) {
   const { id, name } = actor;
-  const { scene, prompts } = desk.state;
-  const { openBox } = desk.game;
-  const mine = desk.plays(id) && !desk.past;
-  const tapped = mine && openBox ? (/** @type {string} */ box) => openBox(desk, id, box) : undefined;
-  const actions = mine ? desk.game.actions(desk, actor).filter((action) => action.urgent || !desk.isGm) : [];
-  const offered = desk.offer(actions, desk.isGm ? "button.small" : "button");
+  const { scene, prompts } = context.state;
+  const mine = context.plays(id) && !context.past;
+  const tapped = mine ? openBox.bind(null, context, id) : undefined;
+  const actions = mine && Object.hasOwn(context.offers.actors, id) ? context.offers.actors[id] : [];
+  const offered = context.offer(actions, context.isGm ? "button.small" : "button");
   const tags = [
     scene.turn === id && "turn",
     Object.values(prompts).some((prompt) => prompt.actor === id) && "waiting",
-    actor.away && "away",
-    desk.isGm && actor.visibility !== (actor.kind === "hero" ? "open" : "masked") && actor.visibility,
+    ...context.layout.tags.filter((tag) => actor[tag]),
+    context.isGm && actor.visibility !== (actor.kind === "hero" ? "open" : "masked") && actor.visibility,
   ];
-  const onclick = () => openMenu(desk, id);
+  const onclick = () => openMenu(context, id);
   return h(
     "article.card",
     {
       key: id,
       "aria-label": name,
       "data-kind": actor.kind,
+      "data-foe": context.layout.foes?.includes(actor.kind) ?? actor.kind !== "hero",
       "data-turn": scene.turn === id,
-      "data-gone": isGone(actor),
+      "data-gone": context.isGone(actor),
       "data-hidden": actor.visibility === "hidden",
       "data-target": Boolean(attack?.targets.includes(id)),
     },
@@ -74,49 +91,45 @@ export function card(desk, actor, { attack, brief = false } = {}) {
       h(
         "h3",
         {},
-        mine && desk.isGm
+        mine && context.isGm
           ? h("button.name", { type: "button", "aria-haspopup": "dialog", onclick }, name)
           : name,
       ),
       tags.map((tag) => tag && h("span.tag", { key: tag, "data-tag": tag }, title(tag))),
     ),
-    isShown(actor) && desk.game.gauge(actor, tapped),
-    conditions(desk, actor, !brief),
+    gauge(context, actor, tapped),
+    conditions(context, actor, !brief),
     offered.length > 0 && h("div.actions", {}, offered),
-    !desk.past && attack?.pickers(actor),
+    !context.past && attack?.pickers(actor),
   );
 }
 
-/** @param {Desk} desk @param {string} id */
-function openMenu(desk, id) {
+/** @param {TableContext} context @param {string} id */
+function openMenu(context, id) {
+  const actions = context.actionsOf(id);
   const body = () => {
-    const actor = desk.state.actors[id];
+    const actor = context.state.actors[id];
     if (!actor) return h("p", {}, "No longer at the table.");
     const visibilities = VISIBILITIES.map(([visibility, label]) => {
-      const show = () => desk.send({ command: { type: "set_actor", actor: id, visibility } });
-      return desk.button("button", label, show, { "aria-pressed": actor.visibility === visibility });
+      const show = () => context.send({ command: { type: "set_actor", actor: id, visibility } });
+      return context.button("button", label, show, { "aria-pressed": actor.visibility === visibility });
     });
     return [
-      gauge(desk, actor),
-      conditions(desk, actor),
-      h("div.menu", {}, desk.offer(desk.game.actions(desk, actor))),
+      gauge(context, actor),
+      conditions(context, actor),
+      h("div.menu", {}, context.offer(actions())),
       h("fieldset", {}, h("legend", {}, "What players see"), h("div.menu", {}, visibilities)),
       h(
         "footer",
         {},
-        desk.offer(
+        context.offer(
           [{ label: "Remove from the table", command: { type: "remove_actor", actor: id } }],
           "button.quiet",
         ),
-        desk.offer([
-          {
-            label: "Edit sheet…",
-            command: { type: "set_actor", actor: id },
-            when: "set_actor" in desk.game.forms,
-          },
-        ]),
+        context.layout.edits &&
+          context.offer([{ label: "Edit sheet", command: { type: "set_actor", actor: id }, asks: true }]),
       ),
     ];
   };
-  desk.open({ title: desk.nameOf(id), body });
+  context.open({ title: context.nameOf(id), body });
 }

@@ -1,15 +1,15 @@
 // "Correct this": change or strike an old step, see what would follow, then apply it.
 import { h } from "../lib/dom.js";
-import { Form, formView } from "../lib/form.js";
+import { formView } from "../lib/form.js";
 import { same } from "../lib/same.js";
-import { sentence, title } from "../lib/words.js";
+import { sentence } from "../lib/words.js";
 import { conditions, gauge } from "./card.js";
-import { die } from "./fields.js";
+import { CommandForm } from "./command-form.js";
 import { isJump, story } from "./log.js";
 
 /**
- * @typedef {import("./desk.js").Desk} Desk
- * @typedef {import("../games/index.js").Order} Order
+ * @typedef {import("./context.js").TableContext} TableContext
+ * @typedef {import("./types.js").Order} Order
  * @typedef {import("/client/scarlog.js").DryRun} DryRun
  */
 
@@ -18,16 +18,16 @@ import { isJump, story } from "./log.js";
  * @typedef {{ command: Order["command"], dice?: Die[], text: string[] }} Step
  */
 
-/** @param {Desk} desk @param {number} seq */
-export function openCorrection(desk, seq) {
-  const { table } = desk;
-  /** @type {{ step: Step, then: Desk, form: Form, unedited: string } | undefined} */
+/** @param {TableContext} context @param {number} seq */
+export function openCorrection(context, seq) {
+  const { table } = context;
+  /** @type {{ step: Step, form: CommandForm, unedited: string } | undefined} */
   let loaded;
   let [strike, notice] = [false, "Reading the step…"];
   /** @type {{ order: Order, outcome?: DryRun, flaw?: string } | undefined} */
   let preview;
 
-  /** Read the step as it stands, and the table as it was just before. @param {string} [changedBy] */
+  /** Read the step as it stands. Its form is of the table as it was just before. @param {string} [changedBy] */
   const load = async (changedBy = "Someone") => {
     const [entry] = (await table.api.get(table.path("/audit"), { before: seq + 1, limit: 1 })).commits;
     if (!entry.amendable) {
@@ -39,17 +39,15 @@ export function openCorrection(desk, seq) {
     }
     /** @type {Step} */
     const step = entry.now ?? entry;
-    const then = desk.asOf((await table.api.get(table.path("/state"), { before: seq })).state);
     if (loaded && same([loaded.step.command, loaded.step.dice], [step.command, step.dice])) {
-      Object.assign(loaded, { step, then });
-      return;
+      loaded.step = step;
+      return loaded.form.refresh(true);
     }
     // Edits were made against the old version, so to keep them would undo the new one unseen.
+    const form = new CommandForm(context, step.command, { step: seq, changed: () => refresh() });
+    const unedited = JSON.stringify((await form.settled()).command);
     notice = loaded ? `${changedBy} has just changed this step. You are now looking at their version.` : "";
-    const fields = (/** @type {Order} */ order) => fieldsOf(loaded?.then ?? then, step, order);
-    const form = new Form({ command: step.command }, fields, () => refresh());
-    [loaded, strike] = [{ step, then, form, unedited: "" }, false];
-    loaded.unedited = JSON.stringify(form.value.command);
+    [loaded, strike] = [{ step, form, unedited }, false];
   };
 
   /** @returns {Order | undefined} */
@@ -68,11 +66,12 @@ export function openCorrection(desk, seq) {
   /** @param {() => Promise<void>} [first] */
   const refresh = (first) => {
     const turn = ++asked;
-    desk.draw();
+    context.draw();
     latest = latest.then(async () => {
       await first?.().catch((error) => {
         [loaded, notice] = [undefined, sentence(error)];
       });
+      await loaded?.form.settled().catch(() => {}); // the dry run then says what is wrong
       const order = amendment();
       if (!order) preview = undefined;
       else if (turn === asked) {
@@ -82,13 +81,13 @@ export function openCorrection(desk, seq) {
         );
         preview = { order, ...answer };
       }
-      desk.draw();
+      context.draw();
     });
   };
   // What is applied is what was shown: the preview follows the table, and `expect` covers the gap.
   /** @param {() => Promise<void>} [first] */
   const follow = (first) => {
-    if (desk.dialog?.body === body) refresh(first);
+    if (context.dialog?.body === body) refresh(first);
     else for (const stop of subscriptions) stop();
   };
   const subscriptions = [
@@ -101,8 +100,8 @@ export function openCorrection(desk, seq) {
     await latest;
     if (loaded?.form !== form) return; // the notice says why
     if (!preview?.outcome) throw new Error(preview?.flaw ?? "Change something, or strike the step.");
-    await desk.send({ ...preview.order, expect: preview.outcome.seq });
-    desk.close();
+    await context.send({ ...preview.order, expect: preview.outcome.seq });
+    context.close();
   };
   const toggle = () => {
     strike = !strike;
@@ -131,7 +130,7 @@ export function openCorrection(desk, seq) {
         { "aria-label": "What would change", "aria-live": "polite" },
         preview?.flaw && h("p.error", {}, preview.flaw),
         preview?.outcome
-          ? outcomeView(desk, preview.outcome)
+          ? outcomeView(context, preview.outcome)
           : h(
               "p.hint",
               {},
@@ -142,46 +141,21 @@ export function openCorrection(desk, seq) {
   /** @returns {import("../lib/dom.js").Child} */
   const body = () => [
     notice && h(loaded ? "p.banner" : "p.hint", { role: "status" }, notice),
-    loaded && formView(desk, editor(loaded), "Apply the correction", apply),
+    loaded && formView(context, editor(loaded), "Apply the correction", apply),
   ];
-  desk.open({ title: `Correct step ${seq}`, body, wide: true });
+  context.open({ title: `Correct step ${seq}`, body, wide: true });
   refresh(load);
 }
 
-/**
- * The command's fields, then a field for each die that the step rolled or that the edited command could.
- * @param {Desk} then @param {Step} step @param {Order} order
- */
-function fieldsOf(then, step, order) {
-  const fields = then.fieldsOf(order);
-  const offered = fields.filter(({ path, when }) => path[0] === "dice" && when !== false);
-  const wanted = offered.map(({ path: [, actor, purpose] }) => ({ actor, purpose, face: undefined }));
-  /** @param {Order["command"]} command @param {string} actor */
-  const names = (command, actor) => Object.values(command).flat().includes(actor);
-  const rolled = (step.dice ?? []).filter(({ actor, purpose, sides = 20 }) => {
-    const writtenOut = names(step.command, actor) && !names(order.command, actor);
-    return sides === 20 && purpose !== "draw" && !writtenOut;
-  });
-  const dice = [...rolled, ...wanted]
-    .filter(
-      (each, index, all) =>
-        index === all.findIndex(({ actor, purpose }) => actor === each.actor && purpose === each.purpose),
-    )
-    .map(({ actor, purpose, face }) =>
-      die(actor, purpose, `${then.nameOf(actor)}: ${title(purpose)}`, { initial: face, group: "Dice" }),
-    );
-  return [...fields.filter(({ path }) => path[0] !== "dice"), ...dice];
-}
-
-/** @param {Desk} desk @param {DryRun} outcome */
-function outcomeView(desk, { before, changes, text }) {
+/** @param {TableContext} context @param {DryRun} outcome */
+function outcomeView(context, { before, changes, text }) {
   /** @param {string} label @param {any} actor */
   const side = (label, actor) =>
     h(
       "div",
       { role: "group", "aria-label": label },
       h("small", {}, label),
-      actor ? [gauge(desk, actor), conditions(desk, actor, false)] : h("p", {}, "Not at the table"),
+      actor ? [gauge(context, actor), conditions(context, actor, false)] : h("p", {}, "Not at the table"),
     );
   const changed = Object.entries(changes.actors ?? {}).map(([id, after]) =>
     h(

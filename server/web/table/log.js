@@ -32,14 +32,14 @@ export class Log {
   #loaded = false;
   /** Each return to the present draws the list afresh, which scrolls it to the newest entry. */
   #returns = 0;
-  #desk;
+  #context;
   #reload;
 
-  /** @param {import("./desk.js").Desk} desk */
-  constructor(desk) {
-    const { table } = desk;
-    this.#desk = desk;
-    this.#reload = desk.keepLoaded(() => this.#read());
+  /** @param {import("./context.js").TableContext} context */
+  constructor(context) {
+    const { table } = context;
+    this.#context = context;
+    this.#reload = context.keepLoaded(() => this.#read());
     let { actors } = table.state;
     table.on("welcome", (state) => {
       actors = state.actors;
@@ -52,7 +52,7 @@ export class Log {
       );
       actors = table.state.actors;
       this.#append(commit);
-      if (isJump(commit) || (veiled && !desk.isGm)) this.#reload();
+      if (isJump(commit) || (veiled && !context.isGm)) this.#reload();
     });
   }
 
@@ -61,7 +61,7 @@ export class Log {
     if (seq === undefined) this.#returns++;
     const held = seq !== undefined && this.entries.some((entry) => entry.seq === Math.max(seq, 1));
     if (held || (seq === undefined && this.#before === undefined)) return;
-    this.#before = seq === undefined || seq + 5 > this.#desk.table.seq ? undefined : seq + 5;
+    this.#before = seq === undefined || seq + 5 > this.#context.table.seq ? undefined : seq + 5;
     this.#size = PAGE;
     this.#reload();
   }
@@ -80,7 +80,7 @@ export class Log {
       { key: this.#returns },
       h("p.unseen", { role: "status" }, this.news),
       this.#before !== undefined &&
-        !this.#desk.past &&
+        !this.#context.past &&
         h("button.small", { type: "button", onclick: () => this.show() }, "Show the newest"),
       items.length ? h("ol", {}, items) : this.#loaded && h("p.hint", {}, "Nothing has happened yet."),
       this.#flaw && h("p.error", {}, this.#flaw),
@@ -89,7 +89,7 @@ export class Log {
   }
 
   async #read() {
-    const { table } = this.#desk;
+    const { table } = this.#context;
     const [before, asOf] = [this.#before, table.seq];
     /** @type {{ commits: Entry[], more: boolean }} */
     const page = await table.api
@@ -115,7 +115,7 @@ export class Log {
       ...commit,
       amendable: !isJump(commit) && commit.events[0]?.type !== "session_ended",
     });
-    if (this.entries.length > this.#size && !this.#desk.past)
+    if (this.entries.length > this.#size && !this.#context.past)
       [this.entries, this.#more] = [this.entries.slice(-this.#size), true];
   }
 
@@ -126,9 +126,9 @@ export class Log {
     const typed = entry.events
       .filter((event) => event.entered)
       .flatMap((event) => event.second ?? event.die ?? []);
-    const current = this.#desk.past?.seq === seq;
+    const current = this.#context.past?.seq === seq;
     // Players get no numbers, since the gaps between them would count the GM's secret steps.
-    const numbered = this.#desk.isGm;
+    const numbered = this.#context.isGm;
     const fate =
       status !== "live" && `${now ? "corrected" : status}${numbered ? ` at ${entry.status_by}` : ""}`;
     const reveal = (/** @type {HTMLElement} */ element) =>

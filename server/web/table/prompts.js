@@ -1,43 +1,121 @@
+// A prompt's question, as the game words it.
 import { h } from "../lib/dom.js";
-import { count } from "../lib/words.js";
+import { Form } from "../lib/form.js";
+import { count, minus, title } from "../lib/words.js";
+import { bar } from "./parts.js";
 
-/** @typedef {import("./desk.js").Desk} Desk */
+/**
+ * @typedef {import("./context.js").TableContext} TableContext
+ * @typedef {import("./types.js").Question} Question
+ * @typedef {{ h: typeof h, bar: typeof bar, title: typeof title, minus: typeof minus, context: TableContext,
+ *   prompt: any, actor: import("./types.js").Actor, data: any }} WidgetKit
+ */
 
-/** The prompts that this seat may answer, oldest first. @param {Desk} desk @returns {any[]} */
-export function openPrompts(desk) {
-  const mine = Object.values(desk.state.prompts).filter(({ actor }) => desk.plays(actor));
+const MOST_FACES = 20; // a larger die is typed in
+
+/** The prompts that this seat may answer, oldest first. @param {TableContext} context @returns {any[]} */
+export function openPrompts(context) {
+  const mine = Object.values(context.state.prompts).filter(({ actor }) => context.plays(actor));
   return mine.sort((a, b) => a.step - b.step);
 }
 
 /**
  * Each actor's oldest prompt, ready to answer.
- * @param {Desk} desk @param {number} [most] A phone has room for one.
+ * @param {TableContext} context @param {number} [most] A phone has room for one.
  */
-export function promptsView(desk, most = Infinity) {
-  const all = desk.past ? [] : openPrompts(desk);
+export function promptsView(context, most = Infinity) {
+  const all = context.past ? [] : openPrompts(context);
   const next = all
     .filter((prompt) => all.find(({ actor }) => actor === prompt.actor) === prompt)
     .slice(0, most);
   if (!next.length) return null;
-  const settle = { label: "Settle all", command: { type: "settle" }, when: desk.isGm };
   return h(
     "section.prompts",
     { "aria-label": "Prompts" },
-    desk.isGm &&
+    context.isGm &&
       h(
         "header",
         {},
         h("h2", {}, `Waiting for ${count(all.length, "answer")}`),
-        desk.offer([settle], "button.small"),
+        context.offer([{ label: "Settle all", command: { type: "settle" } }], "button.small"),
       ),
     // Known by its actor, so that the focus stays put when one prompt leads to the next.
     next.map((prompt) =>
       h(
         "div.prompt",
-        { key: prompt.actor, role: "group", "aria-label": `${desk.nameOf(prompt.actor)}'s prompt` },
-        desk.game.prompt(desk, prompt) ?? h("p", {}, `${desk.nameOf(prompt.actor)}: ${prompt.kind}`),
+        { key: prompt.actor, role: "group", "aria-label": `${context.nameOf(prompt.actor)}'s prompt` },
+        Object.hasOwn(context.offers.prompts, prompt.actor) &&
+          questionView(context, context.offers.prompts[prompt.actor], prompt),
       ),
     ),
     all.length > next.length && h("p.hint", {}, `${all.length - next.length} more to come.`),
   );
+}
+
+/** @param {TableContext} context @param {Question} question @param {any} prompt */
+function questionView(context, question, prompt) {
+  const { face, text = [], widget, data } = question;
+  const stakes = h(
+    "div.stakes",
+    {},
+    face && h("span.face", { "aria-hidden": true }, face),
+    h("h3", {}, question.title),
+    text.length > 0 &&
+      h(
+        "p",
+        {},
+        text.map((each) => (typeof each === "string" ? each : h("b", {}, each.bold))),
+      ),
+  );
+  // The last prompt's question stays, unusable, for the moment until the next one's comes.
+  const off = question.prompt !== prompt.id;
+  if (!widget) return [stakes, answers(context, question, off)];
+  const actor = context.state.actors[prompt.actor];
+  return [
+    stakes,
+    !off && context.rules.widgets?.[widget]({ h, bar, title, minus, context, prompt, actor, data }),
+  ];
+}
+
+/** @param {TableContext} context @param {Question} question @param {boolean} off */
+function answers(context, { prompt, answers = [], fields = [] }, off) {
+  const usual = answers.at(-1);
+  if (!usual) return null;
+  const die = fields.find(
+    ({ kind, count = 1, max = 0 }) => kind === "dice" && count === 1 && max <= MOST_FACES,
+  );
+  const others = fields.filter((field) => field !== die);
+  const form = context.keep(
+    JSON.stringify([prompt, fields]),
+    () => new Form({ command: usual.command }, () => others, context.draw),
+  );
+  /** @param {number} [face] */
+  const send = (face) =>
+    context.send({ ...form.value, ...(die && face && { dice: { [die.path[1]]: { [die.path[2]]: face } } }) });
+  const faces =
+    die &&
+    h(
+      "div.faces",
+      { role: "group", "aria-label": `The number on your d${die.max}` },
+      Array.from({ length: die.max ?? 0 }, (_, index) =>
+        context.button("button", index + 1, () => send(index + 1), { off }),
+      ),
+    );
+  const rest = answers.slice(0, -1);
+  return [
+    form.view(),
+    die && context.isGm && h("details", {}, h("summary", {}, "Real die"), faces),
+    die &&
+      !context.isGm && [h("p.hint", {}, `Tap the number on your d${die.max}, or let the table roll.`), faces],
+    context.offer(
+      rest.filter(({ asks }) => asks),
+      "button.link",
+    ),
+    h(
+      "div.answers",
+      {},
+      context.offer(rest.filter(({ asks }) => !asks)),
+      context.button("button.primary", usual.label, () => send(), { off }),
+    ),
+  ];
 }

@@ -6,41 +6,43 @@ import { Log } from "./log.js";
 export class Timeline {
   /** @type {number | undefined} Where the scrubber is, which the board may not have reached yet. */
   #wanted;
-  #desk;
+  #context;
   #log;
   #load;
 
-  /** @param {import("./desk.js").Desk} desk A GM's. */
-  constructor(desk) {
-    const { table } = desk;
-    this.#desk = desk;
-    this.#log = new Log(desk);
-    this.#load = desk.keepLoaded(async () => {
+  /** @param {import("./context.js").TableContext} context A GM's. */
+  constructor(context) {
+    const { table } = context;
+    this.#context = context;
+    this.#log = new Log(context);
+    this.#load = context.keepLoaded(async () => {
       if (this.#wanted === undefined) return;
       this.#log.show(this.#wanted);
       const moment = await table.api.get(table.path("/state"), { seq: this.#wanted });
-      if (this.#wanted !== undefined) desk.past = moment;
+      if (this.#wanted !== undefined) context.past = moment;
     });
   }
 
   /** @param {number} [seq] The present, if left out. */
   look(seq) {
-    const desk = this.#desk;
-    this.#wanted = seq === undefined || seq >= desk.table.seq ? undefined : seq;
+    const context = this.#context;
+    this.#wanted = seq === undefined || seq >= context.table.seq ? undefined : seq;
     if (this.#wanted === undefined) {
-      desk.past = undefined;
+      context.past = undefined;
       this.#log.show();
     } else this.#load();
-    desk.draw();
+    context.draw();
   }
 
   /** Takes the attack bar's place while the board shows the past. */
   pastBar() {
-    const desk = this.#desk;
-    if (!desk.past) return null;
-    const { seq } = desk.past;
+    const context = this.#context;
+    if (!context.past) return null;
+    const { seq } = context.past;
     const rewind = () =>
-      desk.send({ command: { type: "rewind", to: seq }, expect: desk.table.seq }).then(() => this.look());
+      context
+        .send({ command: { type: "rewind", to: seq }, expect: context.table.seq })
+        .then(() => this.look());
     return h(
       "section.past",
       { "aria-label": "The past" },
@@ -51,19 +53,19 @@ export class Timeline {
         " Players still see the present.",
       ),
       h("button", { type: "button", onclick: () => this.look() }, "Back to now"),
-      desk.button("button.primary", "Rewind to here", rewind),
+      context.button("button.primary", "Rewind to here", rewind),
     );
   }
 
   /** @param {import("../lib/dom.js").Child} [above] */
   view(above) {
-    const desk = this.#desk;
-    const { seq } = desk.table;
+    const context = this.#context;
+    const { seq } = context.table;
     const at = this.#wanted ?? seq;
     const oninput = (/** @type {any} */ event) => this.look(event.target.valueAsNumber);
     const correct = (/** @type {number} */ step) => {
-      if (desk.past) this.look();
-      openCorrection(desk, step);
+      if (context.past) this.look();
+      openCorrection(context, step);
     };
     /** @param {string} label @param {number} step @param {() => void} onclick */
     const tool = (label, step, onclick) =>

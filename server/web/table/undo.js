@@ -1,23 +1,14 @@
-// Undo and redo, each named by a dry run.
+// Undo and redo, each with the step that it would take back or bring back.
 import { h } from "../lib/dom.js";
 
 /** @typedef {"undo" | "redo"} Way */
 
 export class UndoButtons {
-  /** @type {Record<Way, string | null>} What each would take back or bring back. Null if nothing. */
-  #subjects = { undo: null, redo: null };
-  #seq = -1;
-  #desk;
+  #context;
 
-  /** @param {import("./desk.js").Desk} desk A GM's. */
-  constructor(desk) {
-    this.#desk = desk;
-    const reload = desk.keepLoaded(async () => {
-      const { seq } = desk.table;
-      const [undo, redo] = await Promise.all([this.#subject("undo"), this.#subject("redo")]);
-      [this.#subjects, this.#seq] = [{ undo, redo }, seq];
-    });
-    desk.table.on("commit", reload);
+  /** @param {import("./context.js").TableContext} context A GM's. */
+  constructor(context) {
+    this.#context = context;
   }
 
   /** Ctrl or ⌘ with Z, Shift+Z or Y. A text field keeps its own undo. @param {KeyboardEvent} event */
@@ -31,11 +22,11 @@ export class UndoButtons {
       event.altKey ||
       !["z", "y"].includes(key) ||
       typing ||
-      this.#desk.dialog
+      this.#context.dialog
     )
       return;
     event.preventDefault();
-    if (!event.repeat) this.#desk.attempt(() => this.#go(key === "y" || event.shiftKey ? "redo" : "undo"));
+    if (!event.repeat) this.#context.attempt(() => this.#go(key === "y" || event.shiftKey ? "redo" : "undo"));
   };
 
   view() {
@@ -49,26 +40,15 @@ export class UndoButtons {
 
   /** @param {Way} way @param {string} word @param {string} keys */
   #button(way, word, keys) {
-    const known = this.#seq === this.#desk.table.seq;
-    const subject = known ? this.#subjects[way] : "…";
+    const { offers, table } = this.#context;
+    const subject = offers.seq === table.seq ? (offers[way] ?? null) : "…";
     const label = [h("b", {}, word), " ", h("span", {}, subject ?? `nothing to ${way}`)];
     const props = { off: subject === null, title: subject, "aria-keyshortcuts": keys, "data-way": way };
-    return this.#desk.button("button", label, () => this.#go(way), props);
+    return this.#context.button("button", label, () => this.#go(way), props);
   }
 
   /** @param {Way} way */
   #go(way) {
-    return this.#desk.send({ command: { type: way }, expect: this.#desk.table.seq });
-  }
-
-  /** @param {Way} way */
-  async #subject(way) {
-    try {
-      const { text, events } = await this.#desk.table.send({ type: way }, { dry_run: true });
-      return /step \d+: (.*)/.exec(text[0])?.[1] ?? `step ${events[0].step}`;
-    } catch (error) {
-      if (/** @type {any} */ (error).code === "refused") return null;
-      throw error;
-    }
+    return this.#context.send({ command: { type: way }, expect: this.#context.table.seq });
   }
 }

@@ -5,9 +5,9 @@ import { Screen } from "../lib/screen.js";
 import { masthead } from "./frame.js";
 
 /** @param {string} title @param {import("../lib/dom.js").Child} content */
-export function harbour(title, content) {
+export function landing(title, content) {
   return h(
-    "div.harbour",
+    "div.landing",
     {},
     masthead("Scarlog"),
     h(
@@ -26,7 +26,7 @@ export function harbour(title, content) {
 
 /** @param {Element} root @param {string} title @param {string} advice */
 export function showMessage(root, title, advice) {
-  new Screen(root, () => harbour(title, h("p", { role: "status" }, advice)));
+  new Screen(root, () => landing(title, h("p", { role: "status" }, advice)));
 }
 
 /**
@@ -88,6 +88,6 @@ export function showInvitation(root, api, invitation, joined) {
         choice(undefined, "The GM will give me one"),
       ),
     ];
-    return harbour(`Join ${invitation.name}`, formView(screen, fields, "Join the table", join));
+    return landing(`Join ${invitation.name}`, formView(screen, fields, "Join the table", join));
   });
 }

@@ -1,55 +1,40 @@
 // Spreading points. The prompt says which spreads are legal, and no control leads to another.
-import { h } from "../../lib/dom.js";
-import { count, minus, title } from "../../lib/words.js";
-import { bar, POOLS } from "./pools.js";
 
 /**
- * @typedef {import("../index.js").Actor} Actor
- * @typedef {import("../index.js").Desk} Desk
+ * @typedef {import("/web/table/prompts.js").WidgetKit} Kit
  * @typedef {Record<string, number>} Spread
  */
 
-/** @param {Desk} desk @param {any} prompt */
-export function prompt(desk, prompt) {
-  const actor = desk.state.actors[prompt.actor];
-  /** @param {Spread} [spread] */
-  const take = (spread) => () => desk.send({ command: { type: "allocate", prompt: prompt.id, spread } });
-  const points = prompt.pool ? count(prompt.points, `${POOLS[prompt.pool].harm} Point`) : "a hit";
-  const heading = h("div.stakes", {}, h("h3", {}, `${actor.name} takes ${points}`));
-  if (!prompt.limits && !prompt.spreads)
-    return [heading, h("div.answers", {}, desk.button("button.primary", "Take them", take()))];
-
+/** @param {Kit} kit Its `data` is the pool's stats. */
+export function spread(kit) {
+  const { h, context, prompt } = kit;
   // Other stakes, as after a correction, begin again from the default.
-  const choice = desk.keep(JSON.stringify(prompt), () => ({
+  const choice = context.keep(JSON.stringify(prompt), () => ({
     spread: /** @type {Spread} */ (prompt.default),
   }));
   const left = prompt.points - Object.values(choice.spread).reduce((sum, part) => sum + part, 0);
   /** @param {Spread} spread */
   const choose = (spread) => {
     choice.spread = spread;
-    desk.draw();
+    context.draw();
   };
+  const take = () =>
+    context.send({ command: { type: "allocate", prompt: prompt.id, spread: choice.spread } });
   const controls = prompt.limits
-    ? steppers(actor, prompt.limits, choice.spread, left, choose)
-    : outcomes(actor, prompt, choice.spread, choose);
+    ? steppers(kit, choice.spread, left, choose)
+    : outcomes(kit, choice.spread, choose);
   return [
-    heading,
-    desk.isGm ? h("details", {}, h("summary", {}, "Choose the spread"), controls) : controls,
+    context.isGm ? h("details", {}, h("summary", {}, "Choose the spread"), controls) : controls,
     h(
       "div.answers",
       {},
-      desk.button("button.primary", left ? `Place ${left} more` : "Take them", take(choice.spread), {
-        off: left > 0,
-      }),
+      context.button("button.primary", left ? `Place ${left} more` : "Take them", take, { off: left > 0 }),
     ),
   ];
 }
 
-/**
- * @param {Actor} actor @param {Spread} limits @param {Spread} spread @param {number} left
- * @param {(spread: Spread) => void} choose
- */
-function steppers(actor, limits, spread, left, choose) {
+/** @param {Kit} kit @param {Spread} spread @param {number} left @param {(spread: Spread) => void} choose */
+function steppers({ h, bar, title, actor, prompt: { limits } }, spread, left, choose) {
   const part = (/** @type {string} */ stat) => spread[stat] ?? 0;
   return Object.keys(limits).map((stat) => {
     // With no point left to place, one comes from the stat that has been given most.
@@ -81,7 +66,7 @@ function steppers(actor, limits, spread, left, choose) {
         { "data-spent": after <= 0 },
         h("span", {}, title(stat)),
         h("span", {}, `${actor.stats[stat]} → `, h("b", {}, after)),
-        bar(after, actor.sheet[stat]),
+        bar(after, actor.sheet[stat], true),
       ),
       step("−", "Fewer", fewer),
       h("output", { "aria-label": `Points on ${title(stat)}` }, part(stat)),
@@ -92,10 +77,11 @@ function steppers(actor, limits, spread, left, choose) {
 
 /**
  * Below zero the legal spreads are few and far apart, so each is offered whole.
- * @param {Actor} actor @param {any} prompt @param {Spread} chosen @param {(spread: Spread) => void} choose
+ * @param {Kit} kit @param {Spread} chosen @param {(spread: Spread) => void} choose
  */
-function outcomes(actor, prompt, chosen, choose) {
-  const stats = POOLS[prompt.pool].stats.filter((stat) => actor.sheet[stat]);
+function outcomes({ h, bar, title, minus, actor, prompt, data }, chosen, choose) {
+  /** @type {string[]} */
+  const stats = data;
   /** @param {Spread} a @param {Spread} b */
   const same = (a, b) => stats.every((stat) => a[stat] === b[stat]);
   /** @type {Spread[]} */
@@ -112,7 +98,7 @@ function outcomes(actor, prompt, chosen, choose) {
         { "data-spent": true },
         h("span", {}, `${title(stat)} `),
         h("b", {}, `${minus(value)} `),
-        bar(value, actor.sheet[stat]),
+        bar(value, actor.sheet[stat], true),
       );
     });
     return h(

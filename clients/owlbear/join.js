@@ -3,10 +3,10 @@ import { Api, connect, parseLink } from "/client/scarlog.js";
 import { h } from "/web/lib/dom.js";
 import { formView } from "/web/lib/form.js";
 import { Screen } from "/web/lib/screen.js";
-import { harbour, showInvitation } from "/web/screens/door.js";
+import { landing, showInvitation } from "/web/screens/join.js";
 
 /** @param {Element} root @param {(token: string) => void} signIn */
-export function showDoor(root, signIn) {
+export function showJoin(root, signIn) {
   let link = "";
   const enter = async () => {
     // The link may name this server by another address, such as its local one.
@@ -38,6 +38,6 @@ export function showDoor(root, signIn) {
   ];
   /** @type {Screen} */
   const screen = new Screen(root, () =>
-    harbour("Take your seat", formView(screen, fields, "Sign in", enter)),
+    landing("Take your seat", formView(screen, fields, "Sign in", enter)),
   );
 }

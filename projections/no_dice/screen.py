@@ -1,0 +1,103 @@
+"""No-Dice on the screen: the two pools, what to offer, and the forms. The spread is in `widgets.js`."""
+
+from collections.abc import Iterator
+from importlib.resources import files
+from typing import Any
+
+from scarlog.domain.no_dice import damage, roster
+from scarlog.domain.no_dice.pools import POOLS
+from scarlog.projections.narration import counted
+from scarlog.projections.no_dice.narration import POINT
+from scarlog.projections.screen import (
+    Action,
+    Attack,
+    Bar,
+    Bars,
+    Figure,
+    Form,
+    Losses,
+    Question,
+    Screen,
+    Viewer,
+    turn_actions,
+)
+
+TOTALS = {"physical": "Hit Points", "mental": "Spirit Points"}
+
+CARD: list[Bars | Figure | Losses] = [
+    *(
+        Bars(
+            [Bar(stat.title(), f"stats.{stat}", f"sheet.{stat}", stat) for stat in stats],
+            TOTALS[pool],
+            below_zero=True,
+        )
+        for pool, stats in POOLS.items()
+    ),
+    Figure("Action Points", "action_points"),
+    Figure("Mental", "mental_action_points"),
+    Figure("Carries", "sheet.carried", out_of="encumbrance"),
+    Losses("{key}: {value} injury", "injuries"),
+]
+
+
+def actions(viewer: Viewer, who: Any) -> Iterator[Action]:
+    for deck in viewer.scene.decks if "zero_intuition" in who.conditions else ():
+        yield Action(
+            f"Draw from {deck} deck", {"type": "draw_action", "actor": who.id, "deck": deck}, prominent=True
+        )
+    yield Action("Heal", {"type": "heal", "target": who.id}, True, "dead" not in who.conditions)
+
+
+def scene_actions(viewer: Viewer) -> Iterator[Action]:
+    yield from turn_actions(viewer)
+    note = "An actor with zero intuition draws from a deck. Empty a deck to remove it."
+    for deck, cards in viewer.scene.decks.items():
+        yield Action(
+            f"{deck} deck", {"type": "set_deck", "deck": deck, "actions": cards}, True, True, note=note
+        )
+    yield Action("New deck", {"type": "set_deck", "actions": []}, True, True, note=note)
+    yield Action("End scene", {"type": "end_scene"}, when=True)
+
+
+def question(viewer: Viewer, prompt: Any, actor: Any) -> Question:
+    title = f"{actor.name} takes {counted(prompt.points, POINT[prompt.pool])}"
+    if not prompt.limits and not prompt.spreads:
+        return Question(title, answers=[Action("Take them", {"type": "allocate", "prompt": prompt.id})])
+    return Question(
+        title, widget="spread", data=[stat for stat in POOLS[prompt.pool] if getattr(actor.sheet, stat)]
+    )
+
+
+def spread_form(form: Form) -> None:
+    prompt = form.viewer.prompts.get(form.command.get("prompt", ""))
+    pool = getattr(prompt, "pool", form.command.get("pool"))
+    own = prompt or form.viewer.plays(form.command.get("target"))
+    for name, stats in POOLS.items():
+        for stat in stats:
+            form.set(f"spread.{stat}", min=0, shown=bool(own) and pool in (name, None), folded=not prompt)
+
+
+def stats_form(form: Form) -> None:
+    if actor := form.actor("actor"):
+        for stat, value in actor.stats.items():
+            form.set(f"stats.{stat}", initial=value)
+            form.set(f"injuries.{stat}", initial=actor.injuries.get(stat))
+
+
+SCREEN = Screen(
+    card=CARD,
+    attack=Attack("deal_damage", ["pool", "points"], shortcuts=("points", [1, 2, 3, 4, 5, 6])),
+    outranks={"unconscious": ["overloaded", *(f"zero_{stat}" for stats in POOLS.values() for stat in stats)]},
+    fallen=["unconscious"],
+    forms={
+        roster.SetStats: stats_form,
+        **dict.fromkeys([damage.DealDamage, damage.Allocate, damage.Heal], spread_form),
+    },
+    actions=actions,
+    scene_actions=scene_actions,
+    box_actions=lambda actor, stat, place: [
+        Action("Override", {"type": "set_stats", "actor": actor.id}, True)
+    ],
+    question=question,
+    widgets=files(__package__),
+)

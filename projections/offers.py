@@ -1,0 +1,166 @@
+"""What the pages ask of a game's screen: its layout once, and a seat's offers and forms as needed."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import fields, replace
+
+from scarlog.domain.commit import AnyStep
+from scarlog.domain.seats import Seat
+from scarlog.domain.state import AnyState
+from scarlog.projections.audience import state_view
+from scarlog.projections.commits import CommitProjector
+from scarlog.projections.frames import MaskedPrompt
+from scarlog.projections.rulebook import Rulebook
+from scarlog.projections.screen import Action, Attack, Form, Question, Viewer
+from scarlog.projections.screen.actions import usual_question
+from scarlog.projections.screen.card import AnyPart
+from scarlog.projections.screen.description import usual_attack
+from scarlog.projections.screen.forms import DOERS, Field, dice_field, titled
+from scarlog.projections.screen.viewer import Json, count_dice
+
+
+class Layout(Struct):
+    """All of a screen that never changes. See `Screen`."""
+
+    card: Sequence[AnyPart]
+    attack: Attack | None
+    one_target: bool  # whether the attack takes a `target`, and so is sent once for each
+    outranks: Mapping[str, Sequence[str]]
+    gone: Sequence[str]
+    fallen: Sequence[str]
+    foes: Sequence[str] | None
+    tags: Sequence[str]
+    widgets: bool
+    edits: bool  # whether the game has `set_actor`
+
+
+class Offers(Struct, omit_defaults=True):
+    seq: int
+    scene: list[Action]
+    actors: dict[str, list[Action]]  # for a GM, only the prominent ones
+    prompts: dict[str, Question]  # for each actor, its oldest
+    mood: str | None = None
+    # For a GM: the first sentence of what each would take back or bring back.
+    undo: str | None = None
+    redo: str | None = None
+
+
+class FilledForm(Struct):
+    command: Json
+    fields: list[Field]
+
+
+def layout(book: Rulebook) -> Layout:
+    screen, steps = book.screen, book.game.steps
+    attack = screen.attack or usual_attack(book.game)
+    one_target = bool(attack and any(each.name == "target" for each in fields(steps[attack.type])))
+    shown = (screen.outranks, screen.gone, screen.fallen, screen.foes, screen.tags)
+    return Layout(book.card, attack, one_target, *shown, bool(screen.widgets), "set_actor" in steps)
+
+
+def viewer_for(book: Rulebook, state: AnyState, seat: Seat, played: Collection[str], dice: bool) -> Viewer:
+    return Viewer(
+        book.game, state, state_view(book, state, seat.role != "gm", seat.plays), seat, played, dice
+    )
+
+
+def offers(projector: CommitProjector, viewer: Viewer) -> Offers:
+    book, screen = projector.book, projector.book.screen
+    actors = {}
+    for id, view in viewer.actors.items():
+        own = screen.actions(viewer, view) if viewer.plays(id) else ()
+        if found := allowed(viewer, (each for each in own if each.prominent or not viewer.is_gm), view):
+            actors[id] = found
+    oldest: dict[str, Any] = {}
+    for prompt in sorted(viewer.prompts.values(), key=lambda prompt: prompt.step):
+        oldest.setdefault(prompt.actor, prompt)
+    prompts = {id: _question(book, viewer, each) for id, each in oldest.items() if viewer.plays(id)}
+    found_offers = Offers(
+        projector.history.seq,
+        allowed(viewer, screen.scene_actions(viewer)),
+        actors,
+        prompts,
+        screen.mood(viewer),
+    )
+    if viewer.is_gm:
+        history = projector.history
+        cursor = history.head.cursor
+        found_offers.undo = projector.first_sentence(cursor.step) if cursor.step else None
+        found_offers.redo = (
+            projector.first_sentence(history.cursor_at(cursor.redo - 1).step) if cursor.redo else None
+        )
+    return found_offers
+
+
+def allowed(viewer: Viewer, actions: Iterable[Action], actor: Any = None) -> list[Action]:
+    # To try a masked actor's commands would tell its player of its sheet.
+    blind = actor and not viewer.is_gm and actor.visibility != "open"
+
+    def is_offered(action: Action) -> bool:
+        if not viewer.is_gm and viewer.game.steps[action.command["type"]].player_fields is None:
+            return False
+        return bool(blind or viewer.may(action.command)) if action.when is None else action.when
+
+    return [replace(action, when=None) for action in actions if is_offered(action)]
+
+
+def form(book: Rulebook, viewer: Viewer, command: Json, opening: bool = False) -> FilledForm:
+    if opening:
+        command = command | book.screen.opening(Form(viewer, command).actor("attacker"))
+    asked, dice = _command_fields(book, viewer, command), viewer.dice_for(command)
+    for actor, purpose, sides, count in dice:
+        if len(dice) == 1 and ("prompt" in command or actor in map(command.get, DOERS)):
+            label = (
+                f"Real {count if count > 1 else ''}d{sides}, if you rolled {'them' if count > 1 else 'one'}"
+            )
+            asked.append(dice_field(actor, purpose, sides, count, label))
+        else:
+            label = _die_label(viewer, actor, purpose)
+            asked.append(
+                dice_field(actor, purpose, sides, count, label, group="Real dice", folded=len(dice) > 4)
+            )
+    return FilledForm(command, asked)
+
+
+def correction_form(book: Rulebook, viewer: Viewer, command: Json, step: AnyStep) -> FilledForm:
+    """Given the table as it was before the step. It has each die that the edited command could roll."""
+    asked, dice = _command_fields(book, viewer, command), viewer.dice_for(command)
+    if not dice or command == msgspec.json.decode(book.game.upcast(step)):
+        rolled = [
+            (*key, count) for key, count in count_dice(step.dice).items() if key[1] in book.game.purposes
+        ]
+        dice = [*rolled, *(each for each in dice if each[:2] not in [die[:2] for die in rolled])]
+    for actor, purpose, sides, count in dice:
+        faces = [die.face for die in step.dice if (die.actor, die.purpose) == (actor, purpose)]
+        label = _die_label(viewer, actor, purpose)
+        asked.append(dice_field(actor, purpose, sides, count, label, initial=faces or None, group="Dice"))
+    return FilledForm(command, asked)
+
+
+def _command_fields(book: Rulebook, viewer: Viewer, command: Json) -> list[Field]:
+    made = Form(viewer, command)
+    if fit := book.screen.forms.get(made.type):
+        fit(made)
+    return list(made.fields.values())
+
+
+def _die_label(viewer: Viewer, actor: str, purpose: str) -> str:
+    return f"{viewer.actors[actor].name if actor in viewer.actors else 'The newcomer'}: {titled(purpose)}"
+
+
+def _question(book: Rulebook, viewer: Viewer, prompt: Any) -> Question:
+    ask = usual_question if isinstance(prompt, MaskedPrompt) else book.screen.question
+    question = ask(viewer, prompt, actor := viewer.actors[prompt.actor])
+    question.prompt = prompt.id
+    question.answers = allowed(viewer, question.answers, actor)
+    if question.answers and (question.choices or question.rolls):
+        usual = form(book, viewer, question.answers[-1].command).fields
+        dice = [each for each in usual if each.kind == "dice"][: question.rolls]
+        question.fields = [
+            *(each for each in usual if each.path[0] == "command" and each.path[1] in question.choices),
+            *dice,
+        ]
+    return question

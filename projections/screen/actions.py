@@ -1,0 +1,113 @@
+"""What a seat is offered: its buttons, and the question that each of its prompts asks."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, get_origin
+
+from msgspec import Struct
+from msgspec.structs import asdict, fields
+
+from scarlog.domain.actors import AddActor, AddActors, RemoveActor, SetActor
+from scarlog.domain.prompts import Settle
+from scarlog.projections.screen.forms import Field, names_an_actor, titled
+from scarlog.projections.screen.viewer import Json, Viewer
+
+_SHOWN_ELSEWHERE = AddActor, AddActors, SetActor, RemoveActor, Settle
+
+
+class Action(Struct, omit_defaults=True):
+    label: str
+    command: Json
+    asks: bool = False  # it opens the command's form first
+    when: bool | None = None  # whether it is offered. By default, if the rules would take the command now
+    prominent: bool = False  # it stands out, and a GM has it on the card itself
+    note: str | None = None
+    mark: str | None = None  # it is drawn with a box that holds this
+    pressed: bool | None = None
+
+
+class Bold(Struct):
+    bold: str
+
+
+class Question(Struct, omit_defaults=True):
+    title: str
+    text: Sequence[str | Bold] = ()
+    answers: Sequence[Action] = ()  # the last is the usual one
+    face: int | None = None  # a die to show
+    choices: Sequence[str] = ()  # fields of the usual answer to ask for in place
+    rolls: bool = False  # whether to offer real dice for the usual answer
+    widget: str | None = None  # an export of the game's own module, drawn in place of the answers
+    data: Any = None  # for the widget
+    # Scarlog fills these in.
+    prompt: str = ""
+    fields: list[Field] = []
+
+
+def turn_actions(viewer: Viewer, round_asks: bool = False) -> list[Action]:
+    """With `round_asks`, a new round has dice to enter, and is offered outside combat too."""
+    if not viewer.game.turns.commands:
+        return []
+    if not viewer.is_gm:
+        return [Action("End my turn", {"type": "next_turn"}, prominent=True)]
+    fighting = viewer.scene.round > 0
+    return [
+        Action("Next turn", {"type": "next_turn"}, when=fighting, prominent=True),
+        Action("Next round", {"type": "next_round"}, round_asks, when=fighting or round_asks),
+        Action("End combat", {"type": "end_combat"}, when=fighting),
+        Action("Start combat", {"type": "start_combat"}, asks=True, when=not fighting),
+    ]
+
+
+# What a game gets if it describes nothing: a button for each of its commands.
+
+
+def usual_actions(viewer: Viewer, actor: Any) -> Iterator[Action]:
+    for name, kind, names in _own_commands(viewer):
+        subject = next((each for each in ("actor", "target") if each in names), None)
+        if subject and "attacker" not in names:
+            yield _action(viewer, kind, {"type": name, subject: actor.id})
+
+
+def usual_scene_actions(viewer: Viewer) -> Iterator[Action]:
+    yield from turn_actions(viewer)
+    for name, kind, names in _own_commands(viewer):
+        if not {"actor", "target", "attacker"} & names and kind not in viewer.game.turns.commands:
+            yield _action(viewer, kind, {"type": name})
+
+
+def usual_question(viewer: Viewer, prompt: Any, actor: Any) -> Question:
+    kind = getattr(prompt, "kind", None) or prompt.__struct_config__.tag
+    stakes = {
+        name: value for name, value in asdict(prompt).items() if name not in ("id", "actor", "step", "kind")
+    }
+    text = [f"{titled(name)} {value}. " for name, value in stakes.items() if type(value) in (int, str)]
+    answers = [
+        _action(viewer, command, {"type": name, "prompt": prompt.id})
+        for name, command in viewer.game.steps.items()
+        if "prompt" in _names(command) and viewer.may({"type": name, "prompt": prompt.id})
+    ][::-1]
+    choices = _names(viewer.game.steps[answers[-1].command["type"]]) - {"actor"} if answers else set()
+    for usual in answers[-1:]:
+        usual.asks = False
+    return Question(
+        f"{actor.name}: {titled(kind).lower()}", text, answers, choices=sorted(choices), rolls=True
+    )
+
+
+def _own_commands(viewer: Viewer) -> Iterator[tuple[str, Any, set[str]]]:
+    """Those that this seat may send, other than answers, each with its fields that name actors."""
+    for name, command in viewer.game.steps.items():
+        kind = get_origin(command) or command
+        if (viewer.is_gm or kind.player_fields is not None) and not (
+            issubclass(kind, _SHOWN_ELSEWHERE) or "prompt" in _names(kind)
+        ):
+            yield name, kind, {each.name for each in fields(kind) if names_an_actor(each.type)}
+
+
+def _action(viewer: Viewer, kind: Any, command: Json) -> Action:
+    asks = bool(_names(kind) - command.keys() or viewer.dice_for(command))
+    return Action(titled(command["type"]), command, asks)
+
+
+def _names(kind: Any) -> set[str]:
+    return {each.name for each in fields(kind)}

@@ -1,0 +1,251 @@
+import { h } from "../lib/dom.js";
+import { formView } from "../lib/form.js";
+import { same } from "../lib/same.js";
+import { Screen } from "../lib/screen.js";
+import { CommandForm } from "./command-form.js";
+
+/**
+ * @typedef {import("./types.js").Action} Action
+ * @typedef {import("./types.js").Actor} Actor
+ * @typedef {import("./types.js").Order} Order
+ * @typedef {import("/client/scarlog.js").Table} Table
+ */
+
+const NAP = 5000; // milliseconds
+const WENT_BACK =
+  "The table went back to an earlier point, as after a restore. Some steps that you saw are gone.";
+const ON_STREAM = 30_000; // milliseconds for which an overlay shows that, as nobody can dismiss it there
+
+/** One seat's screen at a live table. It is all that a component needs, and it assumes nothing of the page. */
+export class TableContext extends Screen {
+  /** @type {{ seq: number, state: Table["state"] } | undefined} An old moment that the GM is looking at. */
+  past;
+  /** @type {import("./types.js").Offers | undefined} */
+  #offers;
+  /** @type {Map<string, any>} */
+  #kept = new Map();
+  #waking = false;
+
+  /**
+   * @param {Element} root @param {Table} table A live one.
+   * @param {import("./types.js").Rules} rules @param {() => import("../lib/dom.js").Child} view
+   */
+  constructor(root, table, rules, view) {
+    super(root, view);
+    this.table = table;
+    this.rules = rules;
+    this.layout = rules.screen;
+    table.on("change", this.draw);
+    table.on("status", this.draw);
+    table.on("went_back", () => {
+      this.notify(WENT_BACK);
+      if (table.seat.role === "spectator") setTimeout(() => this.notify(""), ON_STREAM);
+    });
+    this.#doubtAfterSleep(root.ownerDocument);
+  }
+
+  /** What this seat may do now, as the server judges it. A view that never asks costs the server nothing. */
+  get offers() {
+    if (this.#offers) return this.#offers;
+    this.#offers = { seq: -1, scene: [], actors: {}, prompts: {} };
+    if (this.table.seat.role !== "spectator") this.#followOffers();
+    return this.#offers;
+  }
+
+  get state() {
+    return this.past?.state ?? this.table.state;
+  }
+
+  /** @returns {Actor[]} */
+  get actors() {
+    return Object.values(this.state.actors);
+  }
+
+  get isGm() {
+    return this.table.seat.role === "gm";
+  }
+
+  get live() {
+    return this.table.status === "live" && !this.#waking;
+  }
+
+  /** @param {Actor} actor */
+  isGone(actor) {
+    return actor.conditions.some((name) => this.layout.gone.includes(name));
+  }
+
+  /** @returns {import("../lib/form.js").Option[]} */
+  actorOptions() {
+    return this.actors.map(({ id, name }) => [id, name]);
+  }
+
+  /** @param {string} id */
+  plays(id) {
+    return this.isGm || (this.table.seat.role === "player" && this.table.seat.actors.includes(id));
+  }
+
+  /** @param {string} id @returns {string} */
+  nameOf(id) {
+    return this.state.actors[id]?.name ?? "Someone who has left";
+  }
+
+  /**
+   * A component's own state, which outlives each drawing.
+   * @template T @param {string} key @param {() => T} make @returns {T}
+   */
+  keep(key, make) {
+    if (!this.#kept.has(key)) this.#kept.set(key, make());
+    return this.#kept.get(key);
+  }
+
+  /**
+   * Read something now and after each reconnection. Returns a way to read it again, one read at a time.
+   * @param {() => Promise<unknown>} read
+   */
+  keepLoaded(read) {
+    let [reading, wanted] = [false, false];
+    const load = async () => {
+      wanted = true;
+      if (reading) return;
+      reading = true;
+      while (wanted && this.table.status === "live") {
+        wanted = false;
+        await read().catch((error) => {
+          if (error.name !== "ScarlogError") reportError(error);
+          else if (["unavailable", "rate_limited"].includes(error.code)) setTimeout(load, 2000);
+        });
+        this.draw();
+      }
+      reading = false;
+    };
+    this.table.on("welcome", load);
+    queueMicrotask(load);
+    return load;
+  }
+
+  /** @param {Order & { expect?: number }} order */
+  async send({ command, ...options }) {
+    // A command that waited out a long gap would land on a table that its sender has not seen.
+    if (!this.live) throw new Error("Not connected, so nothing was sent. Try again when the table is back.");
+    const ok = await this.table.send(command, options);
+    const unused = (ok.unused_dice ?? []).map(
+      ({ actor, purpose, face }) => `${this.nameOf(actor)}’s ${face} for ${purpose}`,
+    );
+    if (unused.length) this.notify(`Not used, as the rules did not call for it: ${unused.join(", ")}.`);
+    return ok;
+  }
+
+  /** An action's form, which sends it and closes its dialog. @param {Action} action */
+  formFor({ label, command, note }) {
+    const subject = command.actor ? "actor" : command.target && "target"; // which the dialog's title names
+    const form = new CommandForm(this, command, {
+      wanted: ({ path }) => path[0] === "dice" || path[1] !== subject,
+    });
+    const dialog = this.dialog;
+    const send = async () => {
+      await this.send(await form.settled());
+      if (this.dialog === dialog) this.close();
+    };
+    return () => form.fields && formView(this, [note && h("p.hint", {}, note), form.view()], label, send);
+  }
+
+  /** @param {Action} action */
+  ask(action) {
+    const subject = this.state.actors[action.command.actor ?? action.command.target]?.name;
+    this.open({ title: subject ? `${subject}: ${action.label}` : action.label, body: () => form() });
+    const form = this.formFor(action);
+  }
+
+  /** @param {Action[]} actions @param {string} [tag] */
+  offer(actions, tag = "button") {
+    return actions.map((action) => {
+      const { label, command, mark, pressed } = action;
+      if (action.asks)
+        return h(tag, { key: label, type: "button", onclick: () => this.ask(action) }, `${label}…`);
+      const from = this.dialog;
+      const send = () => this.send({ command }).then(() => from && from === this.dialog && this.close());
+      const box = mark !== undefined && h("span.box", { "data-mark": mark });
+      return this.button(tag, [box, label], send, { key: label, "aria-pressed": pressed });
+    });
+  }
+
+  /**
+   * All that an actor, or one of its boxes, offers: for a dialog that is about to open, and as long as it is.
+   * @param {string} actor @param {{ box?: string, place?: number }} [where] @returns {() => Action[]}
+   */
+  actionsOf(actor, where) {
+    /** @type {Action[]} */
+    let actions = [];
+    let [wanted, readAt] = [0, -1];
+    return () => {
+      if (readAt !== this.table.seq) {
+        readAt = this.table.seq;
+        const turn = ++wanted;
+        this.table.api.get(this.table.path("/actions"), { actor, ...where }).then(
+          (found) => {
+            if (turn === wanted) actions = found;
+            this.draw();
+          },
+          () => {}, // the actor has gone, or the banner says that the server has
+        );
+      }
+      return actions;
+    };
+  }
+
+  #followOffers() {
+    const { table } = this;
+    const reload = this.keepLoaded(async () => {
+      this.#offers = await table.api.get(table.path("/offers"));
+    });
+    let { actors } = table.state;
+    table.on("seat_changed", reload);
+    table.on("commit", ({ changes }) => {
+      // Most commits change nothing that a player's offers rest on.
+      const matters = Object.entries(changes.actors ?? {}).some(
+        ([id, now]) =>
+          this.plays(id) || !same(actors[id]?.conditions, now?.conditions) || actors[id]?.name !== now?.name,
+      );
+      const prompted = Object.values(changes.prompts ?? {}).some(
+        (prompt) => !prompt || this.plays(prompt.actor),
+      );
+      actors = table.state.actors;
+      if (this.isGm || matters || prompted || changes.scene) reload();
+    });
+  }
+
+  /**
+   * A phone that wakes may hold a dead socket, so it is not live until something shows that it missed nothing.
+   * @param {Document} page
+   */
+  #doubtAfterSleep(page) {
+    const { table } = this;
+    let hiddenAt = Infinity;
+    const trust = () => {
+      this.#waking = false;
+      this.draw();
+    };
+    table.on("change", trust);
+    page.addEventListener("visibilitychange", async () => {
+      if (page.hidden) hiddenAt = Date.now();
+      if (page.hidden || Date.now() - hiddenAt < NAP) return;
+      this.#waking = true;
+      this.draw();
+      while (this.#waking && !table.error) {
+        // Not the log, which leaves out a commit that only hid or renamed someone.
+        const now = await table.api.get(table.path("/state")).catch(() => null);
+        if (now && same(now.state, table.state)) trust();
+        else await new Promise((resolve) => setTimeout(resolve, 1000));
+      }
+    });
+  }
+
+  /** @override */
+  alerts() {
+    if (this.table.error) return h("p.banner", {}, "This seat has been closed. Ask your GM for a new link.");
+    if (!this.live) return h("p.banner", {}, "Reconnecting… What you see may be out of date.");
+    const waiting =
+      !this.isGm && this.dialog && Object.values(this.state.prompts).some(({ actor }) => this.plays(actor));
+    return waiting && h("p.banner", {}, "The table is waiting for you. Close this to answer.");
+  }
+}

@@ -1,0 +1,127 @@
+// The parts of a card, drawn or in plain text. Each names fields of the actor's view.
+import { h } from "../lib/dom.js";
+import { minus, signed, title } from "../lib/words.js";
+
+/**
+ * @typedef {import("./types.js").Actor} Actor
+ * @typedef {(box: string, place: number, label: string) => void} Tapped
+ */
+
+const MOST_PIPS = 7;
+
+/** @param {any} view @param {string} path */
+const at = (view, path) => path.split(".").reduce((value, key) => value?.[key], view);
+
+/** @param {any[]} card @param {Actor} actor @param {string[]} kinds */
+const partsOf = (card, actor, ...kinds) =>
+  card.filter((part) => kinds.includes(part.part) && (!part.kinds || part.kinds.includes(actor.kind)));
+
+/** @param {any[]} card @param {Actor} actor @param {Tapped} [tapped] */
+export function drawParts(card, actor, tapped) {
+  const pools = partsOf(card, actor, "bars").map((part) => bars(part, actor, tapped));
+  return [
+    partsOf(card, actor, "boxes").map((part) => boxes(part, actor, tapped)),
+    pools.length > 0 && h("div.pools", {}, pools),
+    h(
+      "p.figures",
+      {},
+      partsOf(card, actor, "figure", "pips", "losses").map((part) => figure(part, actor)),
+    ),
+  ];
+}
+
+/** The harm in one line, for a label on a map. Figures come only if there is nothing else.
+ * @param {any[]} card @param {Actor} actor */
+export function partsAsText(card, actor) {
+  /** @param {any[]} bars @param {string} name */
+  const sum = (bars, name) => bars.reduce((total, bar) => total + at(actor, bar[name]), 0);
+  const harm = partsOf(card, actor, "boxes", "bars").flatMap(({ part, label, value, rows, bars }) => {
+    if (part === "bars") {
+      const groups = label ? [[label, bars]] : bars.map((/** @type {any} */ bar) => [bar.label, [bar]]);
+      return groups.map(
+        (/** @type {any[]} */ [name, all]) => `${name} ${minus(sum(all, "value"))}/${sum(all, "maximum")}`,
+      );
+    }
+    /** @type {string[]} */
+    const marks = at(actor, value);
+    return marks.map((row, index) => [...row.padEnd(rows[index].boxes, "·")].join(" ")).join(" | ");
+  });
+  const figures = partsOf(card, actor, "figure", "pips").map(
+    ({ label, value }) => `${label} ${at(actor, value)}`,
+  );
+  return (harm.length ? harm : figures).join(" · ");
+}
+
+/** @param {any} part @param {Actor} actor @param {Tapped} [tapped] */
+function boxes({ label, value, rows, marks: words = {} }, actor, tapped) {
+  const drawn = rows.map((/** @type {any} */ { boxes, name, light_name }, /** @type {number} */ index) => {
+    /** @type {string} */
+    const marks = at(actor, value)[index];
+    const row = Array.from({ length: boxes }, (_, place) => {
+      const mark = marks[place] ?? "";
+      const where = `Row ${index + 1}${boxes > 1 ? `, box ${place + 1}` : ""}`;
+      const props = {
+        "data-mark": mark,
+        "aria-label": `${where}: ${mark ? (words[mark] ?? mark) : "empty"}`,
+      };
+      if (!tapped) return h("span.box", { role: "img", ...props });
+      const onclick = () => tapped(String(index + 1), place + 1, `row ${index + 1}`);
+      return h("button.box", { type: "button", onclick, ...props });
+    });
+    const caption = (marks && !marks.includes("X") && light_name) || name;
+    return h(
+      "div.track-row",
+      { "data-marked": Boolean(marks) },
+      h("div", {}, row),
+      h("small", { "aria-hidden": true }, caption),
+    );
+  });
+  return h("div.track", { role: "group", "aria-label": label }, drawn);
+}
+
+/** @param {{ label?: string, bars: any[], below_zero?: boolean }} part @param {Actor} actor @param {Tapped} [tapped] */
+function bars({ label, bars, below_zero = false }, actor, tapped) {
+  const total = bars.reduce((sum, each) => sum + at(actor, each.value), 0);
+  const drawn = bars.map((each) => {
+    const [value, most] = [at(actor, each.value), at(actor, each.maximum)];
+    const content = [
+      h("span", {}, `${each.label} `),
+      h("span", {}, h("b", {}, minus(value)), `/${most}`),
+      bar(value, most, below_zero),
+    ];
+    const props = { key: each.label, "data-spent": value <= 0 };
+    if (!most) return null;
+    if (!tapped || !each.box) return h("div.stat", props, content);
+    return h(
+      "button.stat",
+      { type: "button", onclick: () => tapped(each.box, 1, each.label), ...props },
+      content,
+    );
+  });
+  const heading = label && h("p", {}, `${label} `, h("b", {}, minus(total)));
+  return h("div.pool", { role: label ? "group" : undefined, "aria-label": label }, heading, drawn);
+}
+
+/** @param {number} value @param {number} most @param {boolean} belowZero */
+export function bar(value, most, belowZero) {
+  const vars = { above: Math.max(value, 0) / most, below: Math.max(-value, 0) / (2 * most) };
+  return h("span.bar", { vars }, belowZero && h("i.below"), h("i.above"));
+}
+
+/** @param {any} part @param {Actor} actor */
+function figure(part, actor) {
+  const [value, other] = [at(actor, part.value), part.maximum ?? part.out_of];
+  if (part.part === "losses") {
+    return Object.entries(value ?? {}).map(([key, each]) =>
+      h("span.loss", {}, part.wording.replace("{key}", title(key)).replace("{value}", each)),
+    );
+  }
+  const most = other ? at(actor, other) : 0;
+  const count = part.part === "pips" ? Math.max(value, most) : Infinity;
+  if ((value ?? null) === null || most === null || !count) return null;
+  const words = other ? `${value} of ${Number(most.toFixed(1))}` : part.signed ? signed(value) : minus(value);
+  const pips = () => Array.from({ length: count }, (_, index) => h("i", { "data-full": index < value }));
+  const shown =
+    count > MOST_PIPS ? h("b", {}, words) : h("span.pips", { role: "img", "aria-label": words }, pips());
+  return h("span", {}, `${part.label} `, shown);
+}
