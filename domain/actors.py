@@ -15,7 +15,11 @@ from scarlog.domain.values import MAX_ACTORS, Ask, Id, Name, Points, Visibility,
 
 Sheet = TypeVar("Sheet", bound=msgspec.Struct)
 
-_SEEN = Ask("Players see", labels=("Open: everything", "Masked: name and conditions", "Hidden: nothing"))
+_SEEN = Ask(
+    "Players see",
+    blank="As usual",
+    labels=("Open: everything", "Masked: name and conditions", "Hidden: nothing"),
+)
 
 
 class ActorAdded(ActorEvent, Generic[A], frozen=True):

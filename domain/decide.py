@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from datetime import datetime, timedelta
+from typing import get_origin
 
 import msgspec
 
@@ -85,8 +86,11 @@ def encode_commit(game: Game, commit: AnyCommit) -> bytes:
         body = msgspec.json.encode(commit)
         game.commits.decode(body)
     except (TypeError, ValueError, msgspec.MsgspecError) as error:
+        listed = {get_origin(each) or each for each in game.event_types}
+        missing = [type(event).__name__ for event in commit.events if type(event) not in listed]
+        cause = f"{missing[0]} is not in the game's `events`" if missing else error
         raise Refused(
-            f"This game's rules made an event that could not be read back, so nothing was stored: {error}. "
+            f"This game's rules made an event that could not be read back, so nothing was stored: {cause}. "
             "Tell the game's author."
         ) from None
     return body

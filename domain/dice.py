@@ -68,7 +68,7 @@ class Dice:
         """Such as 2d6. Too few faces are refused, since one of them may be meant as the total."""
         if 0 < sum(die.sides == UNKNOWN for die in self._on_hand.get((actor, purpose), ())) < count:
             raise Invalid(
-                f"`dice` needs each of the {count} faces of {count}d{sides} for `{purpose}`, as a list."
+                f"Give each of the {count} faces of {count}d{sides} for `{purpose}`, or else none of them."
             )
         return [self.roll(actor, purpose, sides) for _ in range(count)]
 

@@ -101,7 +101,11 @@ class Play(Generic[A, P, S]):
     def prompt(self, id: str) -> P:
         prompt, seat = self.state.prompts.get(id), self._restricted
         if prompt is None or (seat and not seat.sees_prompts_of(self.state.actors[prompt.actor])):
-            raise NotFound("There is no such prompt. It may have been answered already.")
+            raise NotFound(
+                "The prompt that it answered is no longer open then."
+                if self.first
+                else "There is no such prompt. It may have been answered already."
+            )
         return prompt
 
     def prompts_of(self, actor: str) -> list[P]:

@@ -28,6 +28,7 @@ class Ask(msgspec.Struct, frozen=True):
     group: str | None = None  # a heading
     folded: bool = False  # the group starts shut
     initial: Any = None  # by default, the field's own default
+    blank: str | None = None  # what a choice calls leaving it out
     inverted: bool = False  # a box that is ticked for false
     ordered: bool = False  # the order of the ticks matters
     labels: tuple[str, ...] = ()  # for the values of a `Literal`, in their order

@@ -22,7 +22,10 @@ def flaws_in_rules(game: Game, narrator: Narrator) -> Iterator[str]:
             Amended,
             Rewound,
         ):  # those are told with their steps
-            yield f"the event {event.__name__} has no sentence, and is not in `keeps_quiet`"
+            remedy = (
+                "`narrate_turns` was not called" if event in game.turns.events else "is not in `keeps_quiet`"
+            )
+            yield f"the event {event.__name__} has no sentence, and {remedy}"
     for command in (get_origin(each) or each for each in game.steps.values()):
         name, allowed = command.__name__, command.player_fields
         if command.decide is Command.decide:

@@ -41,7 +41,7 @@ def brawl(server, punches):
     ("edit", "cause"),
     [
         (('"punch").face)', '"punch").face / 2)'), "Expected `int`, got `float`"),
-        (("events=[Punched]", "events=[]"), "Invalid value 'punched'"),
+        (("events=[Punched]", "events=[]"), "Punched is not in the game's `events`"),
     ],
 )
 def test_an_event_that_would_not_read_back_is_refused_and_the_table_lives(serve, edit, cause):

@@ -63,15 +63,14 @@ def turn_actions(viewer: Viewer, round_asks: bool = False) -> list[Action]:
 
 def usual_actions(viewer: Viewer, actor: Any) -> Iterator[Action]:
     for name, kind, names in _own_commands(viewer):
-        subject = next((each for each in ("actor", "target") if each in names), None)
-        if subject and "attacker" not in names:
-            yield _action(viewer, kind, {"type": name, subject: actor.id})
+        if names and "attacker" not in names:
+            yield _action(viewer, kind, {"type": name, "actor" if "actor" in names else names[0]: actor.id})
 
 
 def usual_scene_actions(viewer: Viewer) -> Iterator[Action]:
     yield from turn_actions(viewer)
     for name, kind, names in _own_commands(viewer):
-        if not {"actor", "target", "attacker"} & names and kind not in viewer.game.turns.commands:
+        if not names and kind not in viewer.game.turns.commands:
             yield _action(viewer, kind, {"type": name})
 
 
@@ -94,14 +93,14 @@ def usual_question(viewer: Viewer, prompt: Any, actor: Any) -> Question:
     )
 
 
-def _own_commands(viewer: Viewer) -> Iterator[tuple[str, Any, set[str]]]:
-    """Those that this seat may send, other than answers, each with its fields that name actors."""
+def _own_commands(viewer: Viewer) -> Iterator[tuple[str, Any, list[str]]]:
+    """Those that this seat may send, other than answers, each with its fields that name one actor."""
     for name, command in viewer.game.steps.items():
         kind = get_origin(command) or command
         if (viewer.is_gm or kind.player_fields is not None) and not (
             issubclass(kind, _SHOWN_ELSEWHERE) or "prompt" in _names(kind)
         ):
-            yield name, kind, {each.name for each in fields(kind) if names_an_actor(each.type)}
+            yield name, kind, [each.name for each in fields(kind) if names_an_actor(each.type)]
 
 
 def _action(viewer: Viewer, kind: Any, command: Json) -> Action:

@@ -125,7 +125,8 @@ class Form:
             if required and not is_actor:
                 field.initial = options[0][0] if field.initial is None else field.initial
             elif required or nullable:
-                options.insert(0, (None, "Choose…" if required else "Nobody" if is_actor else "None"))
+                blank = "Choose…" if required else "Nobody" if is_actor else "None"
+                options.insert(0, (None, ask.blank or blank))
             yield replace(field, kind="select", options=options)
         elif base is bool:
             yield replace(field, kind="check", inverted=ask.inverted)
@@ -152,8 +153,7 @@ def dice_field(actor: str, purpose: str, sides: int, count: int, label: str, **m
 
 
 def names_an_actor(kind: Any) -> bool:
-    base, _, notes = _unwrap(kind)
-    return ID in notes or (get_origin(base) is list and names_an_actor(get_args(base)[0]))
+    return ID in _unwrap(kind)[2]
 
 
 def _unwrap(kind: Any) -> tuple[Any, bool, list[Any]]:

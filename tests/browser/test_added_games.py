@@ -1,10 +1,27 @@
 """The docs' two games, which have no JavaScript, on the GM's screen and on a phone."""
 
+from functools import reduce
+
 import pytest
 
 from tests.browser.device import expect
 from tests.support.brawl import SKIRMISH, install
 from tests.support.server import Server
+
+# Skirmish, where a soldier may stand firm and roll nothing.
+STAND = [
+    (
+        "class Dodge(Answer, frozen=True):\n",
+        'class Dodge(Answer, frozen=True):\n    how: Literal["stand", "dive"] = "stand"\n',
+    ),
+    ('{"prompt"}', '{"prompt", "how"}'),
+    (
+        "take_prompt(play, self.prompt, DodgePrompt).settle(play)",
+        "prompt = take_prompt(play, self.prompt, DodgePrompt)\n"
+        '        if self.how == "dive": prompt.settle(play)',
+    ),
+    ("rolls=True", 'rolls=True, choices=["how"]'),
+]
 
 
 @pytest.fixture(scope="module")
@@ -12,6 +29,7 @@ def server(tmp_path_factory):
     site = tmp_path_factory.mktemp("site")
     install(site)
     install(site, SKIRMISH, "skirmish")
+    install(site, reduce(lambda source, edit: source.replace(*edit), STAND, SKIRMISH), "stand")
     with Server(site / "scarlog.db", PYTHONPATH=str(site)) as running:
         yield running
 
@@ -86,6 +104,19 @@ def test_skirmish_with_its_prompt_turns_and_2d6(device, server):
     expect(phone.card("Ana").get_by_label("Row 1, box 1: empty")).to_be_visible()
     screen.tap("End scene")
     phone.sees("Scene 2")
+
+
+def test_a_prompts_real_dice_follow_its_choice(device, server):
+    gm = server.new_table("stand")
+    gm.add("ana")
+    gm.add("rook", "raider")
+    phone = device(gm.seat("player", "ana"), phone=True)
+    gm.do("shoot", attacker="rook", target="ana")
+    phone.sees("Dodge against 8")
+    expect(phone.field("Die 1")).to_have_count(0)
+    phone.fill({"How": "Dive", "Die 1": 6, "Die 2": 5})
+    phone.tap("Dodge")
+    phone.sees("Ana rolls 6 and 5")
 
 
 def test_the_page_says_when_a_typed_die_was_not_used(device, gm):

@@ -2,9 +2,11 @@
 import { h } from "../lib/dom.js";
 import { Form } from "../lib/form.js";
 import { count, minus, title } from "../lib/words.js";
+import { CommandForm } from "./command-form.js";
 import { bar } from "./parts.js";
 
 /**
+ * @typedef {import("../lib/form.js").Field} Field
  * @typedef {import("./context.js").TableContext} TableContext
  * @typedef {import("./types.js").Question} Question
  * @typedef {{ h: typeof h, bar: typeof bar, title: typeof title, minus: typeof minus, context: TableContext,
@@ -77,18 +79,26 @@ function questionView(context, question, prompt) {
   ];
 }
 
+/** A single small die is tapped instead. @param {Field} field */
+const isTyped = ({ kind, count = 1, max = 0 }) => kind !== "dice" || count > 1 || max > MOST_FACES;
+
 /** @param {TableContext} context @param {Question} question @param {boolean} off */
-function answers(context, { prompt, answers = [], fields = [] }, off) {
+function answers(context, { prompt, answers = [], fields = [], rolls = false }, off) {
   const usual = answers.at(-1);
   if (!usual) return null;
-  const die = fields.find(
-    ({ kind, count = 1, max = 0 }) => kind === "dice" && count === 1 && max <= MOST_FACES,
-  );
-  const others = fields.filter((field) => field !== die);
-  const form = context.keep(
-    JSON.stringify([prompt, fields]),
-    () => new Form({ command: usual.command }, () => others, context.draw),
-  );
+  const choices = fields
+    .filter(({ kind, shown }) => kind !== "dice" && shown !== false)
+    .map(({ path }) => path[1]);
+  /** @type {Form & { fields?: Field[] }} */
+  const form = context.keep(JSON.stringify([prompt, fields]), () => {
+    if (!choices.length)
+      return new Form({ command: usual.command }, () => fields.filter(isTyped), context.draw);
+    // Which dice are rolled may depend on the choice.
+    const wanted = (/** @type {Field} */ field) =>
+      field.kind === "dice" ? rolls && isTyped(field) : choices.includes(field.path[1]);
+    return new CommandForm(context, usual.command, { wanted });
+  });
+  const die = rolls && (form.fields ?? fields).find((field) => !isTyped(field));
   /** @param {number} [face] */
   const send = (face) =>
     context.send({ ...form.value, ...(die && face && { dice: { [die.path[1]]: { [die.path[2]]: face } } }) });

@@ -8,7 +8,7 @@
  * @typedef {{ label: string, command: Command, asks?: boolean, prominent?: boolean, note?: string,
  *   mark?: string, pressed?: boolean }} Action
  * @typedef {{ prompt: string, title: string, text?: (string | { bold: string })[], answers?: Action[],
- *   face?: number, widget?: string, data?: any, fields?: import("../lib/form.js").Field[] }} Question
+ *   face?: number, rolls?: boolean, widget?: string, data?: any, fields?: import("../lib/form.js").Field[] }} Question
  * @typedef {{ seq: number, scene: Action[], actors: Record<string, Action[]>,
  *   prompts: Record<string, Question>, mood?: string, undo?: string, redo?: string }} Offers
  * @typedef {{ type: string, quick: string[], shortcuts: [string, number[]] | null }} Attack
