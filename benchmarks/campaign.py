@@ -16,7 +16,7 @@ from scarlog.domain.dino_pirates import GAME
 from scarlog.domain.seats import Seat
 from scarlog.server.store.database import Database
 from scarlog.server.store.directory import Directory
-from scarlog.server.store.log import insert_rows, row_for
+from scarlog.server.store.rows import insert_rows, row_for
 
 _SEATS = (Seat("gm", "GM", "gm"), *(Seat(hero, hero, "player", (hero,)) for hero in workload.HEROES))
 

@@ -1,4 +1,4 @@
-"""The composition root: the one place where the store, the lobby, the hub and the routes meet."""
+"""The composition root: the one place where the store, the tables, the hub and the routes meet."""
 
 import asyncio
 import ssl
@@ -15,24 +15,24 @@ from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import ClientDisconnect
+from starlette.types import ASGIApp
 
 from scarlog.domain.errors import Invalid, ScarlogError
 from scarlog.projections.rulebook import broken_games
 from scarlog.server import metrics
-from scarlog.server.hub.addresses import unmapped_list
-from scarlog.server.hub.gate import Gate
-from scarlog.server.hub.http import HttpConnection
+from scarlog.server.contract import routes as contract
+from scarlog.server.hub.connection import Connection
+from scarlog.server.hub.http import HttpGuard, guarded
 from scarlog.server.hub.hub import Hub
 from scarlog.server.hub.listener import Server
 from scarlog.server.hub.pacer import Pacer
-from scarlog.server.lobby import Lobby
 from scarlog.server.logs import configure_logs
-from scarlog.server.rate_limit import Doorman
-from scarlog.server.routes import contract, node, owlbear, pages, play, records, screen, seats, tables
+from scarlog.server.routes import node, owlbear, pages, play, records, screen, seats, tables
 from scarlog.server.routes.calls import on_error
 from scarlog.server.settings import Settings
 from scarlog.server.store.database import Database
-from scarlog.server.store.unready import keep_tidy
+from scarlog.server.store.lifecycle import clean_up_forever
+from scarlog.server.tables.registry import TableRegistry
 
 ROUTES = [
     *play.ROUTES,
@@ -71,27 +71,28 @@ def build_server(settings: Settings) -> uvicorn.Server:
     database.migrate()
     for name, game in broken_games().items():
         logger.error("a game failed to load", game=name, cause=game.cause, exc_info=game.error)
-    lobby, gate, doorman = (
-        Lobby(database, settings.rate_limit),
-        Gate(settings),
-        Doorman(settings.attempt_limit),
-    )
-    hub = Hub(lobby, gate, doorman, settings.max_sockets)
+    registry = TableRegistry(database, settings.rate_limit)
+    hub = Hub(registry, settings)
+    limiter = hub.limiter
 
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
         asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(THREADS, "job"))
         chores = [
             asyncio.create_task(chore)
-            for chore in (lobby.keep_house(), gate.keep_alive(), keep_tidy(database))
+            for chore in (registry.maintain(), limiter.keep_alive(), clean_up_forever(database))
         ]
         yield
         for chore in chores:
             chore.cancel()
-        await lobby.group_commit.close()
+        await registry.group_commit.close()
         database.close()
 
-    app = Starlette(
+    class App(Starlette):
+        def build_middleware_stack(self) -> ASGIApp:
+            return guarded(super().build_middleware_stack(), hub.proxies)  # outside even the error handlers
+
+    app = App(
         routes=ROUTES,
         middleware=[_CORS],
         exception_handlers=dict.fromkeys(
@@ -100,12 +101,12 @@ def build_server(settings: Settings) -> uvicorn.Server:
         lifespan=lifespan,
     )
     app.router.redirect_slashes = False  # its redirect trusts the Host header, and is not an error frame
-    app.state.lobby, app.state.settings, app.state.doorman = lobby, settings, doorman
-    app.state.join_lines = seats.JoinLines()
+    app.state.registry, app.state.settings, app.state.auth_throttle = registry, settings, hub.auth_throttle
+    app.state.join_queues = seats.JoinQueues()
     app.state.metrics = metrics.registry(
         {
-            ("scarlog_connections", "Open connections of every kind."): lambda: len(gate.connections),
-            ("scarlog_sockets", "WebSockets that have been welcomed."): lambda: len(hub.seated),
+            ("scarlog_connections", "Open connections of every kind."): lambda: len(limiter.connections),
+            ("scarlog_sockets", "WebSockets that have been welcomed."): lambda: len(hub.welcomed),
             ("scarlog_sockets_max", "How many of those the server takes."): lambda: settings.max_sockets,
             ("scarlog_tables_in_play", "Tables with at least one socket."): hub.tables_in_play,
             ("scarlog_games_broken", "Installed games that failed to load."): lambda: len(broken_games()),
@@ -115,11 +116,12 @@ def build_server(settings: Settings) -> uvicorn.Server:
         app,
         host=settings.host,
         port=settings.port,
-        http=cast(Any, partial(HttpConnection, gate, Pacer())),
-        ws=cast(Any, hub),
+        http=cast(Any, partial(HttpGuard, limiter, Pacer())),
+        ws=cast(Any, partial(Connection, hub)),
         lifespan="on",
         ssl_context_factory=(lambda *_: tls) if tls else None,
-        forwarded_allow_ips=unmapped_list(settings.trusted_proxies),
+        proxy_headers=False,  # `guarded` reads them
+        timeout_keep_alive=2**30,  # the limiter times idle connections
         log_config=None,
         log_level="error",  # it warns of each bad request, so any stranger could fill the disk
         access_log=False,

@@ -58,7 +58,7 @@ class Attempts:
         return bucket.take()
 
 
-class Doorman:
+class AuthThrottle:
     """Caps what bad tokens can cost.
 
     A whole table may share one address, behind a router or a proxy, so a valid token is never refused for its
@@ -68,13 +68,13 @@ class Doorman:
     def __init__(self, per_minute: int) -> None:
         self._failures = Attempts(per_minute)
         self._joins = Attempts(per_minute)
-        self._slow_lane = asyncio.Semaphore(2)
+        self._throttled = asyncio.Semaphore(2)
 
     @asynccontextmanager
     async def checking(self, address: str) -> AsyncIterator[None]:
         """Look a token up inside this block."""
         try:
-            async with self._slow_lane if self._failures.are_spent(address) else nullcontext():
+            async with self._throttled if self._failures.are_spent(address) else nullcontext():
                 yield
         except Unauthorized:
             if not self._failures.take(address):

@@ -1,17 +1,17 @@
 """Frames as bytes."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from functools import lru_cache
 
 import msgspec
-from websockets.frames import Frame, Opcode
+from websockets.protocol import Protocol, Side
 
 from scarlog.domain.commit import AnyCommit
 from scarlog.domain.errors import ScarlogError
 from scarlog.domain.state import AnyState
-from scarlog.projections.audience import own_prompts
+from scarlog.projections.audience import OwnPrompts, own_prompts
 from scarlog.projections.commits import Frames, for_seat
-from scarlog.projections.frames import Error
+from scarlog.projections.frames import AnyCommitFrame, Error
 
 MAX_FRAME = 64 * 1024
 
@@ -28,9 +28,14 @@ class Messages(msgspec.Struct, frozen=True, gc=False):
 
     gm: bytes
     players: bytes  # empty if there is nothing in it for them
-    owners: Collection[str]  # the masked actors whose own players get more
-    for_player: Callable[[Collection[str]], bytes]  # given the actors that a seat plays
-    recasts: bool  # whether players gain or lose sight of an actor
+    own_prompts: OwnPrompts  # of masked actors, which only their own players get
+    cast_changed: bool  # whether players gain or lose sight of an actor
+    commit: AnyCommit
+    players_frame: AnyCommitFrame | None
+
+    def for_player(self, plays: Collection[str]) -> bytes:
+        frame = for_seat(self.commit, self.players_frame, self.own_prompts, plays)
+        return websocket_message(frame) if frame and frame is not self.players_frame else self.players
 
 
 def websocket_message(frame: msgspec.Struct) -> bytes:
@@ -42,22 +47,18 @@ def websocket_message(frame: msgspec.Struct) -> bytes:
 @lru_cache(4096)
 def _header(size: int) -> bytes:
     """A server's frames have no mask, so their header depends on their size alone."""
-    return Frame(Opcode.TEXT, bytes(size)).serialize(mask=False)[:-size]
+    framer = Protocol(Side.SERVER)
+    framer.send_text(bytes(size))
+    return b"".join(framer.data_to_send())[:-size]
 
 
 def messages(commit: AnyCommit, frames: Frames, before: AnyState, after: AnyState) -> Messages:
     full, shown = frames
     common = websocket_message(shown) if shown else b""
-    own = own_prompts(before, after)
-
-    def for_player(plays: Collection[str]) -> bytes:
-        frame = for_seat(commit, shown, own, plays)
-        return websocket_message(frame) if frame and frame is not shown else common
-
-    recasts = False
+    cast_changed = False
     for id, view in shown.changes.actors.items() if shown else ():
-        recasts |= view is None or id not in before.actors or before.actors[id].visibility == "hidden"
-    return Messages(websocket_message(full), common, own, for_player, recasts)
+        cast_changed |= view is None or id not in before.actors or before.actors[id].visibility == "hidden"
+    return Messages(websocket_message(full), common, own_prompts(before, after), cast_changed, commit, shown)
 
 
 def envelope(data: bytes) -> Envelope:

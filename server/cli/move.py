@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from scarlog.domain.errors import NotFound
+from scarlog.domain.errors import Invalid, NotFound
 from scarlog.server.cli.options import DEFAULT_DB, Db
 
 app = typer.Typer()
@@ -21,7 +21,9 @@ def move(
     from scarlog.server.store import move
     from scarlog.server.store.database import Database
 
-    if "://" not in db and not Path(db).expanduser().is_file():
+    if "://" in db or "://" not in to:
+        raise Invalid("A move is from a SQLite file (--db) to a postgresql:// URL (--to).")
+    if not Path(db).expanduser().is_file():
         raise NotFound(f"There is no database at {db}.")
     with closing(Database(db)) as source, closing(Database(to)) as target:
         moved = move.move(source, target)

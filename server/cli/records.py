@@ -50,7 +50,7 @@ def export(
 ) -> None:
     """Write a table's archive, spreadsheet or recap."""
     from scarlog.projections.exports import formats
-    from scarlog.server.records import prepare_export, whole_archive
+    from scarlog.server.records.jobs import prepare_export, whole_archive
 
     suffix = output.suffix.lower() if output else ""
     format = format or next((name for name in formats.FORMATS if suffix == f".{name}"), "jsonl")
@@ -89,7 +89,7 @@ def import_(
     file: Annotated[Path, typer.Argument(help="A GM's `jsonl` export of all sessions.")], db: Db = DEFAULT_DB
 ) -> None:
     """Make a new table from an archive, and print its GM's link."""
-    from scarlog.server.records import import_archive
+    from scarlog.server.records.jobs import import_archive
 
     with file.open("rb") as archive, opened(db, create=True) as database, progress_bar("Importing") as shown:
         seated = import_archive(database, archive, shown)
@@ -103,7 +103,7 @@ def backup(
     db: Db = DEFAULT_DB,
 ) -> None:
     """Copy a SQLite database, with its seats. This is safe while the server runs."""
-    from scarlog.server.records import damage_in
+    from scarlog.server.records.jobs import damage_in
     from scarlog.server.store.backup import back_up, fault_in
 
     if "://" in db:
@@ -131,13 +131,12 @@ def delete(
     db: Db = DEFAULT_DB,
 ) -> None:
     """Erase a table, its log and its seats, for good."""
-    from scarlog.server.store.unready import erase, erase_abandoned, withdraw
+    from scarlog.server.store.lifecycle import erase, erase_abandoned, withdraw
 
     with opened(db) as database:
         record = find_table(database, table)
         try:
-            if not database.shared:  # the server of a SQLite file would go on showing the table
-                database.claim()
+            database.claim()  # the server of a SQLite file would go on showing the table
         except Refused:
             raise Refused(
                 "A server is using this database. Stop it first, or ask it to delete the table: "
@@ -167,7 +166,7 @@ def _verify_archive(path: Path) -> None:
 
 
 def _verify_database(location: str) -> None:
-    from scarlog.server.records import verify_table
+    from scarlog.server.records.jobs import verify_table
     from scarlog.server.store.directory import Directory
 
     bad = 0

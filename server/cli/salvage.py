@@ -15,7 +15,7 @@ from scarlog.server.cli.records import Force, find_table, say, say_imported
 if TYPE_CHECKING:
     from typing import IO
 
-    from scarlog.server.salvage import Salvage
+    from scarlog.server.records.salvage import Salvage
 
 app = typer.Typer()
 
@@ -32,7 +32,7 @@ def salvage(
     db: Db = DEFAULT_DB,
 ) -> None:
     """Save all that is sound of a damaged table or archive into a new table. The original is not changed."""
-    from scarlog.server.records import import_archive
+    from scarlog.server.records.jobs import import_archive
 
     with tempfile.TemporaryFile() as scratch, tempfile.TemporaryFile() as archive:
         is_file = Path(source).is_file()
@@ -52,7 +52,7 @@ def salvage(
 
 def _from_archive(path: Path, scratch: "IO[bytes]") -> tuple[str, "Salvage"]:
     from scarlog.projections.exports.archive import Archive
-    from scarlog.server.salvage import Salvage, sound_bodies
+    from scarlog.server.records.salvage import Salvage, sound_bodies
 
     with path.open("rb") as file:
         archive = Archive(file)
@@ -66,7 +66,7 @@ def _from_archive(path: Path, scratch: "IO[bytes]") -> tuple[str, "Salvage"]:
 def _from_table(table: str, db: str, scratch: "IO[bytes]") -> tuple[str, "Salvage"]:
     from scarlog.domain.history import History
     from scarlog.projections.rulebook import rulebook
-    from scarlog.server.salvage import Salvage, sound_bodies, true_states
+    from scarlog.server.records.salvage import Salvage, sound_bodies, true_states
     from scarlog.server.store.log import TableLog
 
     with opened_to_read(db) as database:

@@ -106,9 +106,9 @@ def _run(settings: Settings, token_is_ours: bool) -> None:
     import structlog
 
     from scarlog.server.app import build_server
+    from scarlog.server.cli.process import fit_open_files, tune_interpreter
     from scarlog.server.logs import configure_logs
     from scarlog.server.network import listen
-    from scarlog.server.process import favour_play, fit_open_files
 
     configure_logs(settings.log_level)
     logger = structlog.get_logger()
@@ -117,7 +117,7 @@ def _run(settings: Settings, token_is_ours: bool) -> None:
         # uvicorn raises the signal again once it has stopped, so a clean stop would look like a crash.
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, server.handle_exit)
-        favour_play()
+        tune_interpreter()
         bound, port = listener.getsockname()[:2]
         _announce(settings, bound, port, token_is_ours)
         logger.info("listening", host=bound, port=port)

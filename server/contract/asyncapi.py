@@ -6,7 +6,7 @@ from typing import Any
 from scarlog.projections.frames import Error, Pong, SeatChanged
 from scarlog.server.contract.games import GameTypes, describe_games
 from scarlog.server.contract.schemas import Schema
-from scarlog.server.hub.session import Hello, Ping
+from scarlog.server.hub.connection import Hello, Ping
 from scarlog.server.hub.socket import PATH
 
 Messages = dict[str, tuple[Any, str]]

@@ -1,6 +1,6 @@
 """The HTTP API, as OpenAPI 3.1."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from http import HTTPStatus
 from importlib.metadata import version
 from typing import Any
@@ -11,14 +11,14 @@ from starlette.routing import BaseRoute, Route
 from scarlog.domain.values import Id
 from scarlog.projections.frames import Error
 from scarlog.server.contract.games import describe_games
-from scarlog.server.contract.operations import OPERATIONS, TOKENS, ByGame, File, Operation
+from scarlog.server.contract.operations import TOKENS, ByGame, File, Operation
 from scarlog.server.contract.schemas import Schema, any_of
 from scarlog.server.routes.calls import STATUS
 
 ABOUT = "Tables, seats, commands and records. Live updates come by the WebSocket: see /v1/asyncapi.json."
 
 
-def openapi(routes: Iterable[BaseRoute]) -> Schema:
+def openapi(routes: Iterable[BaseRoute], operations: Mapping[Callable[..., Any], Operation]) -> Schema:
     shared, games = describe_games()
 
     def content(kind: Any) -> Schema:
@@ -57,9 +57,9 @@ def openapi(routes: Iterable[BaseRoute]) -> Schema:
 
     paths: dict[str, Schema] = {}
     for route in routes:
-        if isinstance(route, Route) and route.endpoint in OPERATIONS:
+        if isinstance(route, Route) and route.endpoint in operations:
             for method in sorted((route.methods or set()) - {"HEAD"}):
-                described = describe(route, OPERATIONS[route.endpoint])
+                described = describe(route, operations[route.endpoint])
                 paths.setdefault(route.path_format, {})[method.lower()] = described
 
     statuses = ", ".join(f"`{code}` {status}" for code, status in STATUS.items())

@@ -9,7 +9,7 @@ from scarlog.projections.audit import Entry
 from scarlog.projections.exports.formats import FORMATS
 from scarlog.projections.why import Why
 from scarlog.server.contract.games import GameTypes, fill
-from scarlog.server.routes import contract, node, pages, play, records, screen, seats, tables
+from scarlog.server.routes import node, pages, play, records, screen, seats, tables
 from scarlog.server.store.directory import Seated
 
 SEAT, GM, ADMIN, JOIN_CODE = ["seat"], ["gm"], ["admin"], ["join_code"]
@@ -104,6 +104,4 @@ OPERATIONS: dict[Callable[..., Any], Operation] = {
     records.read_why: Operation("The steps that marked a box", SEAT, Why, query=records.WhyQuery),
     pages.draw_qr_code: Operation("Draw a link as a QR code", GM + ADMIN, pages.QrCode, body=pages.QrText),
     node.read_address: Operation("This server's address on the local network", GM + ADMIN, node.Address),
-    contract.read_asyncapi: Operation("The WebSocket's contract", ANYONE, dict[str, Any]),
-    contract.read_openapi: Operation("This document", ANYONE, dict[str, Any]),
 }

@@ -1,4 +1,4 @@
-"""Connections. `listener.py` takes them, `gate.py` caps and times them, and `http.py` carries them as HTTP.
+"""Connections. `listener.py` accepts them, `limiter.py` caps and times them, and `http.py` guards their HTTP.
 
-After an upgrade, `socket.py` speaks RFC 6455, and `session.py` speaks Scarlog.
+After an upgrade, `socket.py` speaks RFC 6455, and `connection.py` speaks Scarlog.
 """

@@ -1,8 +1,26 @@
-"""One spelling for an IPv4 address. A listener on `::`, ours or a proxy's, gives it as `::ffff:192.0.2.1`."""
+"""A client's address, in one spelling. A listener on `::` gives an IPv4 address as `::ffff:192.0.2.1`."""
 
 import socket
+from typing import Any, cast
+
+from starlette.types import Scope
+from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
 _MAPPED = bytes(10) + b"\xff\xff"
+
+
+class TrustedProxies:
+    def __init__(self, trusted: str) -> None:
+        async def nothing(*_: object) -> None: ...
+
+        self._middleware = cast(Any, ProxyHeadersMiddleware(nothing, unmapped_list(trusted)))
+
+    async def resolve(self, scope: Scope) -> str:
+        """Put the client's address and scheme in an ASGI scope, as a trusted proxy reports them."""
+        host, port = scope["client"] or ("", 0)
+        scope["client"] = unmapped(host), port
+        await self._middleware(scope, None, None)
+        return cast(str, scope["client"][0])
 
 
 def unmapped(host: str) -> str:

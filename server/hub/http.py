@@ -1,19 +1,23 @@
-"""uvicorn's HTTP/1.1, with the limits that it leaves to a proxy: a GM's laptop has none in front of it."""
+"""The limits on HTTP/1.1 that uvicorn leaves to a proxy, since a GM's laptop has none in front of it.
+
+`HttpGuard` is that proxy, in the same process. It parses what a client sends, and passes uvicorn one checked
+request at a time. uvicorn writes its responses straight to the transport.
+"""
 
 import asyncio
-from functools import partial
+from collections import deque
 from http import HTTPStatus
 from typing import Any, cast
 
 import httptools
 import msgspec
-from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from scarlog.domain.errors import Invalid, ScarlogError, TooLarge
-from scarlog.server.hub.addresses import unmapped, unmapped_list
-from scarlog.server.hub.gate import SILENT_PULSES, Gate, note_dropped
+from scarlog.server.hub.addresses import TrustedProxies, unmapped_list
+from scarlog.server.hub.limiter import SILENT_TICKS, ConnectionLimiter, note_dropped
 from scarlog.server.hub.pacer import Pacer
+from scarlog.server.hub.undocumented import uvicorn_http
 from scarlog.server.metrics import DROPPED, ERRORS
 from scarlog.server.wire import error_frame
 
@@ -21,115 +25,130 @@ MAX_HEAD = 64 * 1024
 MAX_PIPELINED = 32
 
 _NOT_HTTP = "This is not a valid HTTP/1.1 request, or too many came at once."
-# All that a handshake reads. websockets refuses a line of over 8 KiB, such as another local app's cookie.
-_HANDSHAKE = (b"host", b"connection", b"upgrade", b"sec-websocket-", b"content-length", b"transfer-encoding")
+# What a handshake needs. websockets refuses a line of over 8 KiB, such as another local app's cookie.
+_HANDSHAKE = (b"host", b"sec-websocket-", b"content-length", b"transfer-encoding")
+_UPGRADE = [(b"connection", b"upgrade"), (b"upgrade", b"websocket")]
 
 
-class HttpConnection(HttpToolsProtocol):
-    def __init__(self, gate: Gate, pacer: Pacer, **uvicorns: Any) -> None:
-        super().__init__(**uvicorns)
-        self._gate, self._pacer = gate, pacer
-        self._held = b""  # the start of a request that waits for the pacer
-        self._running: RequestResponseCycle | None = None
-        self._head_bytes = 0
-        self._mid_request = False
-        self._idle = False
-        self._silent_pulses = 0
-        self._unsent = 0
+class HttpGuard(asyncio.Protocol):
+    transport: asyncio.Transport
 
-    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
-        super().connection_made(transport)
-        if self.client:
-            self.client = unmapped(self.client[0]), self.client[1]
-        self._gate.enter(self)
+    def __init__(self, limiter: ConnectionLimiter, pacer: Pacer, **arguments: Any) -> None:
+        self._limiter, self._pacer = limiter, pacer
+        self._uvicorn = uvicorn_http(arguments, {"guard": self})
+        self._new_parser()
+        self._held = self._url = b""  # `_held` is the start of a request that waits for the pacer
+        self._headers: list[tuple[bytes, bytes]] = []
+        self._pipelined: deque[bytearray] = deque()  # requests that wait for an earlier one's response
+        self._head_bytes = self._silent_ticks = self._unsent = 0
+        self._answering = self._mid_request = self._mid_body = self._chunked = self._idle = False
+        self.app_is_reading = False
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self.transport = cast(asyncio.Transport, transport)
+        self._uvicorn.connection_made(transport)
+        self._limiter.add(self)
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._gate.leave(self)
-        if self._running and not self._running.response_complete:
-            # uvicorn tells only the newest of pipelined requests, so this one would write to a closed socket.
-            self._running.disconnected = True
-            self._running.message_event.set()
-        super().connection_lost(exc)
+        self._uvicorn.connection_lost(exc)
+        self._let_go()
+
+    def pause_writing(self) -> None:
+        self._uvicorn.pause_writing()
+
+    def resume_writing(self) -> None:
+        self._uvicorn.resume_writing()
 
     def data_received(self, data: bytes) -> None:
-        self._silent_pulses = 0
+        self._silent_ticks = 0
         if self._held:  # TLS may hand over what it had already read
             self._held += data
-        elif self._mid_request or self._is_answering() or self._pacer.admits():
+        elif self._mid_request or self._answering or self._pacer.admits():
             self._read(data)
         else:
             self._held = data
             self.transport.pause_reading()
             self._pacer.wait(self._read_held)
 
+    # httptools calls the `on_` methods.
     def on_message_begin(self) -> None:
-        self._mid_request = True
-        super().on_message_begin()
+        self._mid_request, self._url, self._headers = True, b"", []
+
+    def on_url(self, url: bytes) -> None:
+        self._url += url
 
     def on_header(self, name: bytes, value: bytes) -> None:
-        if name.lower() == b"x-forwarded-for":
+        if (name := name.lower()) == b"x-forwarded-for":
             value = unmapped_list(value.decode("latin-1")).encode("latin-1")
-        super().on_header(name, value)
+        self._headers.append((name, value.rstrip(b" \t")))
 
     def on_headers_complete(self) -> None:
-        if len(self.pipeline) >= MAX_PIPELINED:
-            raise Invalid(_NOT_HTTP)  # the parser turns it into an error of its own
+        if len(self._pipelined) >= MAX_PIPELINED:
+            raise Invalid(_NOT_HTTP)  # the parser turns any error into one of its own
         self._head_bytes, self._idle = 0, False
-        self._gate.lift_deadline(self)
-        if not self.parser.should_upgrade():
-            super().on_headers_complete()
+        self._limiter.lift_deadline(self)
+        if self._parser.should_upgrade():
+            return
+        httptools.parse_url(self._url).path.decode("ascii")  # uvicorn's own refusal would not be JSON
+        self._mid_body = True
+        self._chunked = any(name == b"transfer-encoding" and value for name, value in self._headers)
+        if self._answering:
+            self._pipelined.append(bytearray())
+        self._answering = True
+        self._forward(self._head(self._headers))
 
     def on_body(self, body: bytes) -> None:
         self._head_bytes = 0
-        super().on_body(body)
+        self._forward(b"%x\r\n%b\r\n" % (len(body), body) if self._chunked else body)
 
     def on_message_complete(self) -> None:
-        self._mid_request = False
-        if self.parser.should_upgrade():
+        self._mid_request = self._mid_body = False
+        if self._parser.should_upgrade():
             return
-        super().on_message_complete()
-        if self.cycle.response_complete:  # it was answered before its body had come
+        if self._chunked:
+            self._forward(b"0\r\n\r\n")
+        if not self._answering:  # it was answered before its body had come
             self._await_request()
 
-    def on_response_complete(self) -> None:
-        if not self.pipeline:
+    def response_complete(self) -> None:
+        if self.transport.is_closing():
+            return
+        self._answering = bool(self._pipelined)
+        if not self._pipelined:
             self._await_request()
-        super().on_response_complete()
+            return
+        request = self._pipelined.popleft()
+        if not self._pipelined:
+            self.transport.resume_reading()
+        self._uvicorn.data_received(bytes(request))
 
-    def timeout_keep_alive_handler(self) -> None:
-        """The gate times idle connections."""
-
-    def handle_websocket_upgrade(self) -> None:
-        self._gate.leave(self)
-        self.ws_protocol_class = partial(cast(Any, self.ws_protocol_class), address=self._address())  # type: ignore[assignment]
-        self.scope["method"] = self.parser.get_method().decode()
-        self.scope["headers"] = [header for header in self.headers if header[0].startswith(_HANDSHAKE)]
-        super().handle_websocket_upgrade()
-        # uvicorn frees its parser only in `connection_lost`, which now goes to the socket instead.
-        self.parser = cast(Any, None)
-
-    def too_late(self, seconds: float) -> None:
+    def deadline_passed(self, seconds: float) -> None:
         if self._head_bytes and not self._idle:
             DROPPED.labels("late").inc()
             self._refuse(408, Invalid(f"The request's headers did not arrive within {seconds:g} seconds."))
         self.transport.close()
 
-    def check_pulse(self) -> None:
+    def check_alive(self) -> None:
         unsent, self._unsent = self._unsent, self.transport.get_write_buffer_size()
         not_reading = 0 < unsent == self._unsent
-        not_sending = (
-            self._is_answering()
-            and self.cycle.more_body
-            and not (self.flow.read_paused or self.cycle.waiting_for_100_continue)
-        )
-        self._silent_pulses = self._silent_pulses + 1 if not_reading or not_sending else 0
-        if self._silent_pulses > SILENT_PULSES:
+        not_sending = self.app_is_reading and self._mid_body and not self._pipelined
+        self._silent_ticks = self._silent_ticks + 1 if not_reading or not_sending else 0
+        if self._silent_ticks > SILENT_TICKS:
             note_dropped("silent")
             self.transport.abort()
 
-    def _start_asgi_task(self, cycle: RequestResponseCycle, app: Any) -> None:
-        self._running = cycle
-        super()._start_asgi_task(cycle, app)
+    def scope(self) -> Scope:
+        """As much of an upgrade's ASGI scope as gives the client's address."""
+        headers = [header for header in self._headers if header[0] == b"x-forwarded-for"]
+        peer = self.transport.get_extra_info("peername")
+        return {"type": "websocket", "client": peer and peer[:2], "headers": headers}
+
+    def _forward(self, data: bytes) -> None:
+        if self._pipelined:
+            self._pipelined[-1] += data
+            self.transport.pause_reading()
+        elif not self.transport.is_closing():
+            self._uvicorn.data_received(data)
 
     def _read_held(self) -> None:
         data, self._held = self._held, b""
@@ -143,8 +162,8 @@ class HttpConnection(HttpToolsProtocol):
             data = self._parse(data)
         if self._idle and self._mid_request:
             self._idle = False
-            self._gate.lift_deadline(self)
-            self._gate.start_deadline(self)
+            self._limiter.lift_deadline(self)
+            self._limiter.start_deadline(self)
         if self._head_bytes > MAX_HEAD:
             self._refuse(
                 431, TooLarge(f"A request's line and headers may be at most {MAX_HEAD // 1024} KiB.")
@@ -153,50 +172,44 @@ class HttpConnection(HttpToolsProtocol):
     def _parse(self, data: bytes) -> bytes:
         """Gives what is still to be parsed."""
         try:
-            self.parser.feed_data(data)
+            self._parser.feed_data(data)
         except httptools.HttpParserError:
             self._refuse(400, Invalid(_NOT_HTTP))
         except httptools.HttpParserUpgrade as upgrade:
-            offers = [value.lower() for name, value in self.headers if name == b"upgrade"]
-            websocket = b"websocket" in offers
-            if self.parser.get_method() == b"CONNECT" or (websocket and self._is_answering()):
+            websocket = any(name == b"upgrade" and to.lower() == b"websocket" for name, to in self._headers)
+            if self._parser.get_method() == b"CONNECT" or (websocket and self._answering):
                 self._refuse(400, Invalid(_NOT_HTTP))
             elif websocket:
-                self.handle_websocket_upgrade()
+                self._limiter.remove(self)
+                self._forward(
+                    self._head([h for h in self._headers if h[0].startswith(_HANDSHAKE)] + _UPGRADE)
+                )
+                self._let_go()
             else:
-                body_starts: int = upgrade.args[0]
-                return self._decline_upgrade() + data[body_starts:]
+                # The parser skips the body of any upgrade, such as `h2c`. A new one gets the plain request.
+                head = self._head([header for header in self._headers if header[0] != b"upgrade"])
+                self._new_parser()
+                return head + data[cast(int, upgrade.args[0]) :]
         return b""
 
-    def _decline_upgrade(self) -> bytes:
-        """The parser skips the body of any upgrade, such as `h2c`. So a new one gets the head without it."""
-        version = self.parser.get_http_version().encode()
-        lines = [b"%b %b HTTP/%b" % (self.parser.get_method(), self.url, version)]
-        lines += [b"%b: %b" % header for header in self.headers if header[0] != b"upgrade"]
-        self.parser = httptools.HttpRequestParser(self)
-        self.parser.set_dangerous_leniencies(lenient_data_after_close=True)  # as uvicorn sets its own
-        return b"\r\n".join([*lines, b"", b""])
+    def _head(self, headers: list[tuple[bytes, bytes]]) -> bytes:
+        start = self._parser.get_method(), self._url, self._parser.get_http_version().encode()
+        return b"\r\n".join([b"%b %b HTTP/%b" % start, *map(b": ".join, headers), b"", b""])
+
+    def _new_parser(self) -> None:
+        self._parser = httptools.HttpRequestParser(self)
+        self._parser.set_dangerous_leniencies(lenient_data_after_close=True)  # which is then ignored
 
     def _await_request(self) -> None:
-        if self.transport.is_closing():
-            return
         self._idle = not self._mid_request
         if self._idle:
-            self._gate.let_idle(self)
+            self._limiter.let_idle(self)
         else:
-            self._gate.start_deadline(self)  # for the next head, or the rest of a body that was refused
+            self._limiter.start_deadline(self)  # for the next head, or the rest of a body that was refused
 
-    def _is_answering(self) -> bool:
-        return bool(self.cycle) and not self.cycle.response_complete
-
-    def _address(self) -> str:
-        """The client's. uvicorn looks past a trusted proxy only for what goes through ASGI."""
-        proxies = cast(ProxyHeadersMiddleware, self.app).trusted_hosts
-        peer = self.client[0] if self.client else ""
-        forwarded = b",".join(value for name, value in self.headers if name == b"x-forwarded-for")
-        if forwarded and peer in proxies:
-            return proxies.get_trusted_client_address(forwarded.decode("latin-1"))[0]
-        return peer
+    def _let_go(self) -> None:
+        self._limiter.remove(self)
+        self._parser = self._uvicorn = self._headers = cast(Any, None)  # or a cycle would keep them
 
     def _refuse(self, status: int, error: ScarlogError) -> None:
         if self.transport.is_closing():
@@ -209,3 +222,29 @@ class HttpConnection(HttpToolsProtocol):
         )
         self.transport.write(head.encode() + body)
         self.transport.close()
+
+
+def guarded(app: ASGIApp, proxies: TrustedProxies) -> ASGIApp:
+    """ASGI middleware that tells a request's guard how far the app has got with it."""
+
+    async def call(scope: Scope, receive: Receive, send: Send) -> None:
+        if not (guard := scope.get("state", {}).get("guard")):
+            await app(scope, receive, send)
+            return
+
+        async def watched_receive() -> Message:
+            guard.app_is_reading = True
+            try:
+                return await receive()
+            finally:
+                guard.app_is_reading = False
+
+        async def watched_send(message: Message) -> None:
+            await send(message)
+            if message["type"] == "http.response.body" and not message.get("more_body"):
+                guard.response_complete()
+
+        await proxies.resolve(scope)
+        await app(scope, watched_receive, watched_send)
+
+    return call

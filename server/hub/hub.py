@@ -1,54 +1,45 @@
-"""All of a node's sessions: making them, capping them, and answering them in rounds."""
+"""What a node's WebSockets share, and the cap on their number."""
 
-import asyncio
 from collections import Counter
-from typing import Any
+from typing import Protocol
 
-from uvicorn.server import ServerState
-from websockets.protocol import Protocol
-
-from scarlog.domain.errors import Unavailable
-from scarlog.server.hub.gate import Gate, note_dropped
-from scarlog.server.hub.session import Session
-from scarlog.server.lobby import Lobby
-from scarlog.server.rate_limit import Doorman
+from scarlog.domain.errors import ScarlogError, Unavailable
+from scarlog.server.hub.addresses import TrustedProxies
+from scarlog.server.hub.limiter import ConnectionLimiter, note_dropped
+from scarlog.server.rate_limit import AuthThrottle
+from scarlog.server.settings import Settings
+from scarlog.server.tables.registry import TableRegistry
+from scarlog.server.tables.table import LiveTable
 
 FAIR_SHARE = 8  # sockets that a seat keeps even when the server is full
 
 
+class Welcomed(Protocol):
+    table: LiveTable | None
+    seat: str
+
+    def dismiss(self, error: ScarlogError) -> None: ...
+
+
 class Hub:
-    def __init__(self, lobby: Lobby, gate: Gate, doorman: Doorman, max_sockets: int) -> None:
-        self.lobby, self.gate, self.doorman = lobby, gate, doorman
-        self._max_sockets = max_sockets
-        self.seated: dict[Session, None] = {}  # a large set takes up to twice the memory
-        self.spare_parsers: list[Protocol] = []
-        self._due: list[Session] = []
-
-    def __call__(self, server_state: ServerState, address: str, **_: Any) -> Session:
-        """uvicorn's `ws` option takes this in place of a protocol class."""
-        return Session(self, server_state, address)
-
-    def answer_soon(self, session: Session) -> None:
-        """Once every socket has been read. Rules run faster back to back than between reads."""
-        if not self._due:
-            asyncio.get_running_loop().call_soon(self._answer_due)
-        self._due.append(session)
-
-    def _answer_due(self) -> None:
-        due, self._due = self._due, []
-        for session in due:
-            session.answer_next()
+    def __init__(self, registry: TableRegistry, settings: Settings) -> None:
+        self.registry = registry
+        self.limiter = ConnectionLimiter(settings)
+        self.auth_throttle = AuthThrottle(settings.attempt_limit)
+        self.proxies = TrustedProxies(settings.trusted_proxies)
+        self._max_sockets = settings.max_sockets
+        self.welcomed: dict[Welcomed, None] = {}  # a large set takes up to twice the memory
 
     def tables_in_play(self) -> int:
-        return len({session.table for session in self.seated})
+        return len({each.table for each in self.welcomed})
 
     def make_room(self, seat: str) -> None:
-        """When the server is full, a seat that hogs it gives way to any other."""
-        if len(self.seated) < self._max_sockets:
+        """When the server is full, the seat with the most sockets loses one to any other."""
+        if len(self.welcomed) < self._max_sockets:
             return
         full = Unavailable(f"The server is full: it takes {self._max_sockets:,} sockets. Try again shortly.")
-        ((hog, held),) = Counter(session.seat for session in self.seated).most_common(1)
-        if held <= FAIR_SHARE or hog == seat:
+        ((greediest, held),) = Counter(each.seat for each in self.welcomed).most_common(1)
+        if held <= FAIR_SHARE or greediest == seat:
             raise full
         note_dropped("crowded")
-        next(session for session in self.seated if session.seat == hog).dismiss(full)
+        next(each for each in self.welcomed if each.seat == greediest).dismiss(full)

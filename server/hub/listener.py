@@ -9,10 +9,11 @@ import asyncio
 import socket
 from asyncio.proactor_events import BaseProactorEventLoop
 from contextlib import suppress
-from typing import Any, cast
 
 import structlog
 import uvicorn
+
+from scarlog.server.hub.undocumented import new_connection
 
 PAUSE_SECONDS = 0.01  # so that a fault that lasts cannot take all of the loop's time
 
@@ -53,11 +54,7 @@ class Server(uvicorn.Server):
     async def _connect(self, caller: socket.socket) -> None:
         loop = asyncio.get_running_loop()
         with suppress(OSError):  # it has hung up, or does not speak TLS
-            await loop.connect_accepted_socket(self._protocol, caller, ssl=self.config.ssl)
-
-    def _protocol(self) -> Any:
-        make = cast(Any, self.config.http_protocol_class)
-        return make(config=self.config, server_state=self.server_state, app_state=self.lifespan.state)
+            await loop.connect_accepted_socket(lambda: new_connection(self), caller, ssl=self.config.ssl)
 
     def _keep(self, task: asyncio.Task[None]) -> None:
         self._accepting.add(task)

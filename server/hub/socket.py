@@ -1,7 +1,7 @@
 """One WebSocket. websockets does the handshake, framing and closing; the rest of RFC 6455 is ours.
 
 uvicorn hands each upgraded connection to this class. Going through ASGI instead would cost twice the CPU for
-a command, and five times the memory for an idle socket.
+a command, and several times the memory for an idle socket.
 """
 
 import asyncio
@@ -9,35 +9,36 @@ from contextlib import suppress
 from http import HTTPStatus
 from typing import cast
 
-from websockets.exceptions import PayloadTooBig
-from websockets.frames import BINARY, CONT, PING, TEXT, CloseCode, Frame
+from websockets.frames import CloseCode, Frame, Opcode
 from websockets.http11 import Request
-from websockets.protocol import CONNECTING, OPEN, SERVER, Event, Protocol
+from websockets.protocol import Protocol, Side, State
 from websockets.server import ServerProtocol
 
-from scarlog.server.hub.gate import SILENT_PULSES, note_dropped
+from scarlog.server.hub.limiter import SILENT_TICKS, note_dropped
+from scarlog.server.hub.undocumented import set_max_size
 from scarlog.server.wire import MAX_FRAME
 
 PATH = "/v1/ws"
 MAX_BACKLOG = 1024 * 1024  # bytes that a client may leave unread, beyond the kernel's buffer and two frames
-PING_PULSES = 3
+PING_TICKS = 3
 CLOSE_SECONDS = 2
-GULP = 16 * 1024  # bytes parsed at a time
-FLOOD_FRAMES = 100  # in one gulp
+PARSE_BYTES = 16 * 1024  # bytes parsed at a time
+FLOOD_FRAMES = 100  # in that many bytes
 
-_PING = Frame(PING, b"").serialize(mask=False)
+TEXT, BINARY, CONT, OPEN = Opcode.TEXT, Opcode.BINARY, Opcode.CONT, State.OPEN
+_PING = b"\x89\x00"  # a whole frame: RFC 6455, 5.5.2
+_CLOSE, _TOO_BIG = b"\x88", CloseCode.MESSAGE_TOO_BIG.to_bytes(2)  # a close frame's first byte, and its code
 
 
 class WebSocket(asyncio.Protocol):
     __slots__ = (
+        "_close_received",
         "_fragments",
         "_holds",
         "_largest_unread",
-        "_max_message",
         "_open",
         "_protocol",
-        "_silent_pulses",
-        "_spares",
+        "_silent_ticks",
         "_text",
         "_unsent",
         "transport",
@@ -45,18 +46,15 @@ class WebSocket(asyncio.Protocol):
 
     transport: asyncio.Transport
 
-    def __init__(self, spares: list[Protocol]) -> None:
-        """A parser would be half of an idle socket's memory, so between messages sockets share `spares`."""
-        self._spares = spares
-        self._protocol: Protocol | None = ServerProtocol()
-        self._max_message = MAX_FRAME
-        self._open = False
+    def __init__(self) -> None:
+        self._protocol: Protocol = ServerProtocol()
+        self._open = self._close_received = False
         self._text = True
         self._fragments: bytearray | None = None
         self._holds = 0  # reasons not to read
         self._largest_unread = 0  # the size of a frame; 0 while the client keeps up
-        self._silent_pulses = 0
-        self._unsent = 0  # bytes, at the last pulse
+        self._silent_ticks = 0
+        self._unsent = 0  # bytes, at the last keepalive tick
 
     def message_received(self, data: bytes) -> None:
         raise NotImplementedError
@@ -66,9 +64,7 @@ class WebSocket(asyncio.Protocol):
         raise NotImplementedError
 
     def allow_messages_of(self, size: int) -> None:
-        self._max_message = size
-        if self._protocol:
-            self._protocol.max_message_size = size
+        set_max_size(self._protocol, size)
 
     def send(self, data: bytes) -> None:
         """Write messages that are already framed."""
@@ -76,12 +72,9 @@ class WebSocket(asyncio.Protocol):
             self.transport.write(data)
 
     def close(self, code: CloseCode, reason: str = "") -> None:
-        if self.transport.is_closing():
-            return
-        protocol = self._protocol or self._borrow()
-        if protocol.state is OPEN:
-            protocol.send_close(code, reason)
-            self._flush(protocol)
+        if self._protocol.state is OPEN and not self.transport.is_closing():
+            self._protocol.send_close(code, reason)
+            self._flush(self._protocol.data_to_send())
 
     def hold_reading(self) -> None:
         self._holds += 1
@@ -93,14 +86,14 @@ class WebSocket(asyncio.Protocol):
         if not self._holds and not self.transport.is_closing():
             self.transport.resume_reading()
 
-    def check_pulse(self) -> None:
+    def check_alive(self) -> None:
         """Ping a quiet client, and drop one that has stopped answering."""
         unsent, self._unsent = self._unsent, self.transport.get_write_buffer_size()
         # No pong can come while we are not reading, or while our ping waits behind a long download.
-        self._silent_pulses = 0 if self._holds or self._unsent < unsent else self._silent_pulses + 1
-        if self._silent_pulses > SILENT_PULSES:
+        self._silent_ticks = 0 if self._holds or self._unsent < unsent else self._silent_ticks + 1
+        if self._silent_ticks > SILENT_TICKS:
             self._drop("silent")
-        elif self._silent_pulses and self._silent_pulses % PING_PULSES == 0:
+        elif self._silent_ticks and self._silent_ticks % PING_TICKS == 0:
             self.send(_PING)
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
@@ -109,8 +102,7 @@ class WebSocket(asyncio.Protocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._open = False
-        if self._protocol:
-            self._protocol.parser.close()  # a cycle, which would otherwise wait for the collector
+        self._protocol.receive_eof()  # which frees its buffer now, and not at the next garbage collection
 
     def pause_writing(self) -> None:
         self._largest_unread = self.transport.get_write_buffer_size()
@@ -119,32 +111,25 @@ class WebSocket(asyncio.Protocol):
         self._largest_unread = 0
 
     def data_received(self, data: bytes) -> None:
-        self._silent_pulses = 0
-        borrowed = self._protocol is None
-        protocol = self._protocol or self._borrow()
-        protocol.receive_data(data[:GULP])
+        self._silent_ticks = 0
+        protocol = self._protocol
+        protocol.receive_data(data[:PARSE_BYTES])
         events = protocol.events_received()
         for event in events:
             if isinstance(event, Frame):
                 self._frame_received(event)
             elif isinstance(event, Request):
                 self._handshake(cast(ServerProtocol, protocol), event)
-        if protocol.writes:
-            if isinstance(protocol.parser_exc, PayloadTooBig):
+        if output := protocol.data_to_send():
+            if not self._close_received and any(
+                (each[:1], each[2:4]) == (_CLOSE, _TOO_BIG) for each in output
+            ):
                 self.message_too_large()
-            self._flush(protocol)
-        if borrowed and events and _is_all_of(events[0], data) and protocol.state is OPEN:
-            self._protocol = None
-            self._spares.append(protocol)
-        elif len(data) > GULP or len(events) > FLOOD_FRAMES:
+            self._flush(output)
+        if len(data) > PARSE_BYTES or len(events) > FLOOD_FRAMES:
             # The loop would read on, and parsing a stream of empty frames would take all of its time.
             self.hold_reading()
-            asyncio.get_running_loop().call_later(len(events) / 10_000, self._read_on, data[GULP:])
-
-    def _borrow(self) -> Protocol:
-        protocol = self._protocol = self._spares.pop() if self._spares else Protocol(SERVER)
-        protocol.max_message_size = self._max_message
-        return protocol
+            asyncio.get_running_loop().call_later(len(events) / 10_000, self._read_on, data[PARSE_BYTES:])
 
     def _read_on(self, rest: bytes) -> None:
         if rest and not self.transport.is_closing():
@@ -159,16 +144,18 @@ class WebSocket(asyncio.Protocol):
         if response.status_code != HTTPStatus.SWITCHING_PROTOCOLS:
             response.headers["Sec-WebSocket-Version"] = "13"  # RFC 6455, 4.2.2
         handshake.send_response(response)
-        self._flush(handshake)
+        self._flush(handshake.data_to_send())
         if handshake.state is OPEN:
-            # Its parser would hold the request and its headers for as long as the socket lives.
-            handshake.parser.close()
-            self._protocol, self._open = None, True
+            # A new parser, as this one would hold the request and its headers while the socket lives.
+            handshake.receive_eof()
+            handshake.data_to_send()
+            self._protocol, self._open = Protocol(Side.SERVER, max_size=MAX_FRAME), True
 
     def _frame_received(self, frame: Frame) -> None:
         if frame.opcode is TEXT or frame.opcode is BINARY:
             self._text = frame.opcode is TEXT
         elif frame.opcode is not CONT:
+            self._close_received |= frame.opcode is Opcode.CLOSE
             return  # websockets has already answered it
         if self._fragments is not None:
             self._fragments += frame.data
@@ -187,10 +174,9 @@ class WebSocket(asyncio.Protocol):
             self.message_received(message)
 
     def _fail(self, code: CloseCode, reason: str) -> None:
-        protocol = self._protocol or self._borrow()
-        if protocol.state is OPEN:
-            protocol.fail(code, reason)
-        self._flush(protocol)
+        if self._protocol.state is OPEN:
+            self._protocol.fail(code, reason)
+        self._flush(self._protocol.data_to_send())
 
     def _fits(self, data: bytes) -> bool:
         """Whether a client that is behind can take more. If not, it is dropped."""
@@ -207,33 +193,25 @@ class WebSocket(asyncio.Protocol):
         self._open = False
         self.transport.abort()
 
-    def _flush(self, protocol: Protocol) -> None:
-        for data in protocol.data_to_send():
+    def _flush(self, output: list[bytes]) -> None:
+        for data in output:
             if self.transport.is_closing():
                 break
             if not data:
-                self._hang_up(protocol)
+                self._hang_up()
             elif not self._largest_unread or self._fits(data):
                 self.transport.write(data)
-        if protocol.close_expected() and (self._open or protocol.state is CONNECTING):
+        if self._protocol.close_expected() and (self._open or self._protocol.state is State.CONNECTING):
             self._open = False
             asyncio.get_running_loop().call_later(CLOSE_SECONDS, self.transport.abort)
 
-    def _hang_up(self, protocol: Protocol) -> None:
+    def _hang_up(self) -> None:
         # To close with input still coming would reset the connection, and could lose our last frames.
         if self.transport.can_write_eof():
             with suppress(OSError):  # the client has already gone
                 self.transport.write_eof()
-        elif protocol.close_rcvd:  # TLS cannot close half way
+        elif self._close_received:  # TLS cannot close half way
             self.transport.close()
-
-
-def _is_all_of(frame: Event, data: bytes) -> bool:
-    """Whether the data is one whole message, to the byte. Any more would go to the parser's next user."""
-    if not (isinstance(frame, Frame) and frame.fin):
-        return False
-    size = len(frame.data)
-    return len(data) == size + (6 if size < 126 else 8)  # the shortest header, with its mask
 
 
 def _is_utf8(data: bytes) -> bool:

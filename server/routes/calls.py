@@ -22,10 +22,10 @@ from scarlog.domain.errors import (
 )
 from scarlog.domain.seats import Seat
 from scarlog.domain.values import Id, convert, decode
-from scarlog.server.live import LiveTable
-from scarlog.server.lobby import Lobby
 from scarlog.server.metrics import ERRORS
-from scarlog.server.rate_limit import Doorman
+from scarlog.server.rate_limit import AuthThrottle
+from scarlog.server.tables.registry import TableRegistry
+from scarlog.server.tables.table import LiveTable
 from scarlog.server.wire import MAX_FRAME, error_frame
 
 T = TypeVar("T")
@@ -46,13 +46,13 @@ JSON_HEADERS = {"cache-control": "no-store", "x-content-type-options": "nosniff"
 _ADVICE = {401: {"www-authenticate": "Bearer"}, 429: {"retry-after": "1"}, 503: {"retry-after": "1"}}
 
 
-def lobby(request: Request) -> Lobby:
-    found: Lobby = request.app.state.lobby
+def registry(request: Request) -> TableRegistry:
+    found: TableRegistry = request.app.state.registry
     return found
 
 
-def doorman(request: Request) -> Doorman:
-    found: Doorman = request.app.state.doorman
+def auth_throttle(request: Request) -> AuthThrottle:
+    found: AuthThrottle = request.app.state.auth_throttle
     return found
 
 
@@ -78,17 +78,17 @@ def is_admin(request: Request) -> bool:
     return secrets.compare_digest(sent, request.app.state.settings.admin_token.encode())
 
 
-async def sit(request: Request, hint: str = "") -> tuple[LiveTable, Seat]:
+async def authenticate(request: Request, hint: str = "") -> tuple[LiveTable, Seat]:
     """The caller's seat, at whichever table it is."""
-    async with doorman(request).checking(address(request)):
-        table, seat = await lobby(request).sit(bearer(request), hint)
+    async with auth_throttle(request).checking(address(request)):
+        table, seat = await registry(request).authenticate(bearer(request), hint)
     request.state.seated = table, seat
     return table, seat
 
 
 async def as_admin(request: Request) -> None:
     if not is_admin(request):
-        await sit(request)
+        await authenticate(request)
         raise Forbidden("Only the operator may do this, with the admin token.")
 
 
@@ -96,11 +96,11 @@ async def as_seat(request: Request) -> tuple[LiveTable, Seat]:
     """The table in the path, and the caller's seat at it."""
     id = path_id(request, "table")
     if is_admin(request):
-        await lobby(request).table(id)
+        await registry(request).table(id)
         raise Forbidden("This needs a seat's token. The operator can make a seat at any table.")
-    table, seat = await sit(request, hint=id)
+    table, seat = await authenticate(request, hint=id)
     if table.id != id:
-        await asyncio.to_thread(lobby(request).directory.table, id)
+        await asyncio.to_thread(registry(request).directory.table, id)
         raise Forbidden("This token is for a seat at another table.")
     return table, seat
 
@@ -114,7 +114,7 @@ async def as_gm(request: Request) -> tuple[LiveTable, Seat]:
 
 async def as_gm_or_admin(request: Request) -> LiveTable:
     if is_admin(request):
-        return await lobby(request).table(path_id(request, "table"))
+        return await registry(request).table(path_id(request, "table"))
     return (await as_gm(request))[0]
 
 
@@ -132,10 +132,10 @@ async def chunks(request: Request, limit: int) -> AsyncIterator[bytes]:
         if limit < 0:
             raise too_large
         yield chunk
-    # A body can be held back for minutes. A seat that was revoked meanwhile must not get its way after all.
+    # A body can be held back for minutes. A seat that was revoked meanwhile must still be refused.
     if seated := getattr(request.state, "seated", None):
         table, seat = seated
-        table.room.seat(seat.id)
+        table.seating.seat(seat.id)
 
 
 async def json_body(request: Request, kind: type[T]) -> T:

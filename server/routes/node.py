@@ -11,7 +11,7 @@ from starlette.routing import Route
 from scarlog.domain.errors import Forbidden
 from scarlog.projections.rulebook import broken_games, rulebooks
 from scarlog.server.network import lan_url
-from scarlog.server.routes.calls import answer, as_admin, is_admin, sit
+from scarlog.server.routes.calls import answer, as_admin, authenticate, is_admin
 
 
 class Address(Struct):
@@ -28,7 +28,7 @@ async def healthz(request: Request) -> Response:
 
 async def read_address(request: Request) -> Response:
     """Where phones on the local network reach this server, for a link or a QR code."""
-    if not is_admin(request) and (await sit(request))[1].role != "gm":
+    if not is_admin(request) and (await authenticate(request))[1].role != "gm":
         raise Forbidden("Only a GM may do this.")
     settings, (reached_at, port) = request.app.state.settings, request.scope["server"]
     # A server on one address is reached at that address, whatever name it was given for it.

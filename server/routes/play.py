@@ -15,9 +15,9 @@ from scarlog.projections.audience import state_view
 from scarlog.projections.audit import Filters, audit
 from scarlog.projections.frames import AnyCommitFrame, Q, StateView, V, W
 from scarlog.projections.paging import take_page
-from scarlog.server.errand import play
 from scarlog.server.routes.calls import T, answer, as_seat, body, query, refusal
 from scarlog.server.routes.reads import Reading
+from scarlog.server.tables.pipeline import play
 
 MAX_PAGE = 1000
 

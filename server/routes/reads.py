@@ -14,9 +14,9 @@ from starlette.types import Receive, Scope, Send
 from scarlog.domain.history import History
 from scarlog.domain.seats import Seat
 from scarlog.projections.commits import CommitProjector
-from scarlog.server.allowance import Allowance
-from scarlog.server.live import LiveTable
 from scarlog.server.routes.calls import JSON_HEADERS
+from scarlog.server.tables.allowance import Allowance
+from scarlog.server.tables.table import LiveTable
 
 T = TypeVar("T")
 
@@ -29,7 +29,7 @@ class Reading:
 
     def __init__(self, request: Request, table: LiveTable, seat: Seat) -> None:
         self._request, self._table, self._seat = request, table, seat
-        self._allowance = table.room.allowance(seat)
+        self._allowance = table.seating.allowance(seat)
         self._abandoned = abandoned = threading.Event()
 
         def check_wanted() -> None:
@@ -46,7 +46,7 @@ class Reading:
         """The job stops at its next read of the log if the client hangs up."""
         watching = asyncio.create_task(self._watch())
         try:
-            return await self._in_turn(job, is_new=True)
+            return await self._run_queued(job, is_new=True)
         finally:
             watching.cancel()
 
@@ -64,22 +64,22 @@ class Reading:
         return _Counted(self._allowance, len(body), pieces(), headers, "application/json")
 
     def download(self, chunks: Iterator[bytes], headers: Mapping[str, str], media_type: str) -> Response:
-        """Each chunk is made only once the client has taken the last, and takes its turn like any read."""
+        """Each chunk is made only once the client has taken the last, and queues like any read."""
 
         async def pieces() -> AsyncIterator[bytes]:
             try:
-                while chunk := await self._in_turn(lambda: next(chunks, b""), is_new=False):
+                while chunk := await self._run_queued(lambda: next(chunks, b""), is_new=False):
                     yield chunk
             finally:
                 self._abandoned.set()
 
         return _Counted(self._allowance, DOWNLOAD_BYTES, pieces(), headers, media_type)
 
-    async def _in_turn(self, job: Callable[[], T], is_new: bool) -> T:
+    async def _run_queued(self, job: Callable[[], T], is_new: bool) -> T:
         # However many seats the players have, they share a few threads, and a GM waits behind none of them.
         async with (
             self._allowance.reading(is_new),
-            self._table.room.readers if self.players else nullcontext(),
+            self._table.seating.readers if self.players else nullcontext(),
         ):
             if self._abandoned.is_set():
                 raise ClientDisconnect

@@ -22,8 +22,7 @@ from scarlog.projections.roster import MAX_ROSTER, read_roster
 from scarlog.projections.rulebook import broken_games, rulebook, rulebooks
 from scarlog.projections.sessions import Session, sessions, sessions_for_players
 from scarlog.projections.why import why
-from scarlog.server.errand import play
-from scarlog.server.records import import_archive, prepare_export
+from scarlog.server.records.jobs import import_archive, prepare_export
 from scarlog.server.routes.calls import (
     answer,
     as_admin,
@@ -31,12 +30,13 @@ from scarlog.server.routes.calls import (
     as_seat,
     body,
     chunks,
-    lobby,
     path_id,
     query,
     refusal,
+    registry,
 )
 from scarlog.server.routes.reads import Reading
+from scarlog.server.tables.pipeline import play
 
 
 class ExportQuery(Strict, frozen=True):
@@ -67,7 +67,7 @@ async def read_export(request: Request) -> Response:
     asked = query(request, ExportQuery)
     reading = Reading(request, table, seat)
     players = reading.players or asked.audience == "players"
-    database = lobby(request).database
+    database = registry(request).database
     wanted = await reading.run(
         lambda: prepare_export(database, table.id, players, asked.session, history=reading.history)
     )
@@ -89,7 +89,9 @@ async def import_table(request: Request) -> Response:
             await asyncio.to_thread(file.write, chunk)
         file.seek(0)
         try:
-            return answer(await asyncio.to_thread(import_archive, lobby(request).database, file, go_on), 201)
+            return answer(
+                await asyncio.to_thread(import_archive, registry(request).database, file, go_on), 201
+            )
         finally:
             cancelled.set()
 

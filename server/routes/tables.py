@@ -17,11 +17,11 @@ from scarlog.server.routes.calls import (
     as_gm_or_admin,
     given,
     json_body,
-    lobby,
     path_id,
     query,
+    registry,
 )
-from scarlog.server.store.unready import erase, withdraw
+from scarlog.server.store.lifecycle import erase, withdraw
 
 
 class NewTable(Strict, frozen=True):
@@ -54,12 +54,12 @@ async def create_table(request: Request) -> Response:
     await as_admin(request)
     new = await json_body(request, NewTable)
     rulebook(new.rules)
-    return answer(await asyncio.to_thread(lobby(request).directory.create_table, new.name, new.rules), 201)
+    return answer(await asyncio.to_thread(registry(request).directory.create_table, new.name, new.rules), 201)
 
 
 async def list_tables(request: Request) -> Response:
     await as_admin(request)
-    records = await asyncio.to_thread(lobby(request).directory.tables)
+    records = await asyncio.to_thread(registry(request).directory.tables)
     tables = [
         TableSummary(r.id, r.name, r.rules, r.seq, datetime.fromtimestamp(r.created_at, UTC)) for r in records
     ]
@@ -69,21 +69,21 @@ async def list_tables(request: Request) -> Response:
 async def edit_table(request: Request) -> Response:
     table = await as_gm_or_admin(request)
     await asyncio.to_thread(
-        lobby(request).directory.update_table, table.id, **given(await json_body(request, TableEdit))
+        registry(request).directory.update_table, table.id, **given(await json_body(request, TableEdit))
     )
-    await lobby(request).changed(table.id)
+    await registry(request).changed(table.id)
     return Response(status_code=204)
 
 
 async def delete_table(request: Request) -> Response:
     await as_admin(request)
-    database = lobby(request).database
+    database = registry(request).database
     # From the directory, so that a table whose log is too damaged to load can still be deleted.
-    record = await asyncio.to_thread(lobby(request).directory.table, path_id(request, "table"))
+    record = await asyncio.to_thread(registry(request).directory.table, path_id(request, "table"))
     if query(request, DeleteQuery).confirm != record.name:
         raise Invalid("Deleting a table cannot be undone. To go ahead, give its exact name as `confirm`.")
     await asyncio.to_thread(withdraw, database, record.id)
-    await lobby(request).changed(record.id)
+    await registry(request).changed(record.id)
     await asyncio.to_thread(erase, database, record.id)
     return Response(status_code=204)
 

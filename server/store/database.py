@@ -1,18 +1,20 @@
 """Opening the database, and its transactions."""
 
 import sqlite3
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from importlib.util import find_spec
 
 from sqlalchemy import Connection, inspect
-from sqlalchemy.exc import IntegrityError, SQLAlchemyError
+from sqlalchemy.exc import SQLAlchemyError
 
 from scarlog import migrations
-from scarlog.domain.errors import Damaged, Invalid, NotFound, Refused, Unavailable
+from scarlog.domain.errors import Invalid, NotFound, Refused, Unavailable
 from scarlog.server.store.backend import Backend
+from scarlog.server.store.failures import cause_of, storage_errors
+from scarlog.server.store.group_commit import GroupCommit
 from scarlog.server.store.read_only import ReadOnlySqlite
-from scarlog.server.store.sqlite import Sqlite, Statements
+from scarlog.server.store.sqlite import Sqlite
 
 
 class Database:
@@ -20,7 +22,6 @@ class Database:
         """A SQLite file or a PostgreSQL URL. Any number of programs may open one, but see `claim`."""
         self.backend = _backend_for(location, read_only)
         self.read_only = read_only
-        self.shared = self.backend.shared
 
     def migrate(self) -> None:
         """Bring the schema up to date, wholly or not at all. If it already is, this only reads.
@@ -32,7 +33,8 @@ class Database:
                 if migrations.version_of(connection) == migrations.versions()[-1]:
                     return
             if self.read_only:
-                self._migrate_copy()
+                self.check_format()
+                self.backend.switch_to_copy(_migrate)
                 return
             with self.backend.writer.begin() as connection:
                 self.backend.prepare_migration(connection)
@@ -47,49 +49,36 @@ class Database:
                 raise NotFound(f"Scarlog has stored nothing in {self.backend.name}.")
 
     def claim(self) -> None:
-        """Become the database's server, until `close`. A SQLite file can have only one."""
+        """Keep out, until `close`, any server that would not notice our changes."""
         with self._opening():
             self.backend.claim()
 
-    def read(self) -> AbstractContextManager[Connection]:
-        return _guarded(self.backend.connect, reading=True)
+    def serve(self) -> GroupCommit:
+        """Claim the database, and give the one way to append to its logs."""
+        with self._opening():
+            self.backend.claim()
+            return self.backend.group_commit()
 
-    def write(self) -> AbstractContextManager[Connection]:
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        with storage_errors(reading=True), self.backend.connect() as connection:
+            yield connection
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
         """A transaction that is on disk once the block has ended."""
         if self.read_only:
             raise Refused(f"Nothing can be written to {self.backend.name}, as it is open only for reading.")
-        return _guarded(self.backend.transaction)
-
-    def autocommit(self) -> AbstractContextManager[Connection]:
-        """No transaction is left open: each statement is on disk once it has returned."""
-        return _guarded(self.backend.connect)
-
-    def write_directly(self, statements: Statements) -> bool:
-        """See `Sqlite.write_directly`."""
-        assert isinstance(self.backend, Sqlite)
-        try:
-            return self.backend.write_directly(statements)
-        except sqlite3.Error as error:
-            raise _failed(error) from error
+        with storage_errors(), self.backend.transaction() as connection:
+            yield connection
 
     def scrub(self, erased: bool) -> None:
         """See `Backend.scrub`."""
-        try:
+        with storage_errors():
             self.backend.scrub(erased)
-        except (SQLAlchemyError, sqlite3.Error) as error:
-            raise _failed(error) from error
 
     def close(self) -> None:
         self.backend.close()
-
-    def _migrate_copy(self) -> None:
-        self.check_format()
-        if not isinstance(self.backend, ReadOnlySqlite):
-            raise Refused(
-                f"An older Scarlog has written {self.backend.name}, and this command changes nothing. "
-                "Stop the old nodes and start `scarlog serve` once, which upgrades it."
-            )
-        self.backend.switch_to_copy(_migrate)
 
     def _check_known(self, connection: Connection) -> None:
         version, name = migrations.version_of(connection), self.backend.name
@@ -107,7 +96,7 @@ class Database:
         try:
             yield
         except (SQLAlchemyError, sqlite3.Error) as error:
-            raise Unavailable(f"Could not open {self.backend.name}: {_cause(error)}") from None
+            raise Unavailable(f"Could not open {self.backend.name}: {cause_of(error)}") from None
 
 
 def _migrate(location: str) -> None:
@@ -128,36 +117,3 @@ def _backend_for(location: str, read_only: bool) -> Backend:
     from scarlog.server.store.postgres import Postgres
 
     return Postgres(location)
-
-
-@contextmanager
-def _guarded(
-    connect: Callable[[], AbstractContextManager[Connection]], reading: bool = False
-) -> Iterator[Connection]:
-    try:
-        with connect() as connection:
-            yield connection
-    except IntegrityError:
-        raise
-    except (SQLAlchemyError, sqlite3.Error) as error:
-        if reading and _is_corruption(getattr(error, "orig", error)):
-            raise Damaged("The database's file is damaged") from error
-        raise _failed(error) from error
-
-
-def _is_corruption(error: object) -> bool:
-    """By SQLite's name for it, or PostgreSQL's codes for bad data and a bad index."""
-    name = getattr(error, "sqlite_errorname", None) or getattr(error, "sqlstate", None) or ""
-    return name.startswith(("SQLITE_CORRUPT", "XX001", "XX002"))
-
-
-def _failed(error: Exception) -> Unavailable:
-    import structlog  # late, as the command line needs it for nothing else
-
-    structlog.get_logger().error("storage failed", cause=_cause(error))
-    return Unavailable("Storage failed, so the outcome is not known. Send the same request again.")
-
-
-def _cause(error: Exception) -> str:
-    """The driver's first line. Later ones can quote the data."""
-    return str(getattr(error, "orig", error)).partition("\n")[0]

@@ -39,7 +39,7 @@ class Seated(Struct, frozen=True):
     token: str
 
 
-class Newcomer(Struct, frozen=True):
+class AddedSeat(Struct, frozen=True):
     """A seat just added, with the revision of its table that added it."""
 
     token: str
@@ -99,7 +99,7 @@ class Directory:
         actors: tuple[str, ...],
         if_free: bool = False,
         past_limit: bool = False,
-    ) -> Newcomer:
+    ) -> AddedSeat:
         """`if_free` is for the join link: it needs room, and actors that no player has yet on any node."""
         with self._revising(table) as connection:
             revision, count = connection.execute(_REVISION_AND_SEATS, {"key": table}).one()
@@ -111,7 +111,7 @@ class Directory:
             if any(set(actors) & set(taken) for taken in played):
                 raise Refused("That hero has just been taken. Pick another, or ask the GM.")
             seated = insert_seat(connection, table, name, role, actors)
-            return Newcomer(seated.token, Seat(seated.seat, name, role, actors), revision)
+            return AddedSeat(seated.token, Seat(seated.seat, name, role, actors), revision)
 
     def update_seat(self, table: str, id: str, **fields: Any) -> None:
         self._change_seat(update(seats).values(fields), table, id)
@@ -131,7 +131,7 @@ class Directory:
 
     @contextmanager
     def _revising(self, table: str) -> Iterator[Connection]:
-        """A change to a table's record or seats. Counting it locks the row, so such changes take turns."""
+        """A change to a table's record or seats. Raising its revision locks out any other such change."""
         with self.database.write() as connection:
             if not connection.execute(_COUNT_REVISION, {"key": table}).rowcount:
                 raise NotFound("There is no such table.")

@@ -5,29 +5,16 @@ from collections.abc import Callable
 from functools import partial
 from typing import get_args
 
-from sqlalchemy import (
-    Column,
-    ColumnElement,
-    Connection,
-    Integer,
-    Table,
-    column,
-    delete,
-    func,
-    literal,
-    select,
-)
+from sqlalchemy import ColumnElement, Connection, Table, delete, func, literal, select
 
 from scarlog.domain.landmarks import Landmark
 from scarlog.server.store.database import Database
 from scarlog.server.store.schema import commits, landmarks, snapshots
-from scarlog.server.store.sqlite import driver_of
 
 # What one transaction may hold. Every byte is overwritten, so bytes cost as well as rows.
 ROWS_AT_ONCE = 250
 BYTES_AT_ONCE = 2**19
 LONGEST_PAUSE = 0.02  # seconds between two of them
-PAGE_BYTES = 4096
 
 _Step = Callable[[Connection, ColumnElement[bool]], None]
 
@@ -38,8 +25,8 @@ def erase_log(database: Database, table: str) -> None:
         _in_steps(database, landmarks, rows, literal(0), partial(_delete, landmarks))
     for text in (snapshots.c.state, commits.c.body):
         rows, size = text.table.c.table_id == table, func.length(text)
-        if not database.shared:
-            _in_steps(database, text.table, rows, size, partial(_blank, text))
+        for step in database.backend.before_delete:
+            _in_steps(database, text.table, rows, size, partial(step, text))
         _in_steps(database, text.table, rows, size, partial(_delete, text.table))
 
 
@@ -53,7 +40,7 @@ def _in_steps(
         with database.write() as connection:
             step(connection, left & (kind.c.seq >= lowest))
         left = rows & (kind.c.seq < lowest)
-        # Or this thread would have the writer again before a waiting table had woken.
+        # Without a pause, this thread would take the write lock again before a waiting table woke.
         time.sleep(min(time.monotonic() - began, LONGEST_PAUSE))
 
 
@@ -73,15 +60,3 @@ def _end_of_step(database: Database, kind: Table, left: ColumnElement[bool], siz
 
 def _delete(kind: Table, connection: Connection, rows: ColumnElement[bool]) -> None:
     connection.execute(delete(kind).where(rows))
-
-
-def _blank(text: Column[bytes], connection: Connection, rows: ColumnElement[bool]) -> None:
-    """Overwrite the text where it lies, before any row is deleted.
-
-    A deletion makes SQLite move the neighbouring rows, and `secure_delete` misses the copies that they leave.
-    Only a row's first page ever moves.
-    """
-    found = select(column("rowid", Integer)).select_from(text.table).where(rows)
-    for rowid in connection.scalars(found).all():
-        with driver_of(connection).blobopen(text.table.name, text.name, rowid) as blob:
-            blob.write(bytes(min(len(blob), PAGE_BYTES)))

@@ -1,6 +1,6 @@
 """Nodes tell each other which tables to look at, with NOTIFY.
 
-A hint only saves waiting for the lobby's next sweep, so losing one loses nothing. It is sent after the
+A hint only saves waiting for the registry's next sweep, so losing one loses nothing. It is sent after the
 commit rather than in it, because PostgreSQL makes all transactions that notify queue for one lock.
 Threads do the waiting, as psycopg's async connections cannot run on Windows' usual event loop.
 """
@@ -15,12 +15,13 @@ import psycopg
 from sqlalchemy import Engine
 from sqlalchemy.exc import SQLAlchemyError
 
-from scarlog.server.store.backend import PREPARED, OnHint
+from scarlog.server.store.backend import OnHint
 
 CHANNEL = "scarlog"
 TABLES_PER_HINT = 500  # a payload must be under 8,000 bytes, and an id takes 14 at most
 WAITING = "!"  # after a table's id
 RETRY_SECONDS = 0.5
+PREPARED = {"prepared": True}  # for a statement that runs with every command, so that it is planned only once
 
 _NOTIFY = f"SELECT pg_notify('{CHANNEL}', %s)"
 
@@ -36,7 +37,7 @@ class Hints:
 
     def start(self, on_hint: OnHint) -> None:
         threading.Thread(target=self._keep_sending, name="send-hints", daemon=True).start()
-        threading.Thread(target=self._keep_listening, args=[on_hint], name="hear-hints", daemon=True).start()
+        threading.Thread(target=self._keep_listening, args=[on_hint], name="read-hints", daemon=True).start()
 
     def stop(self) -> None:
         with self._wake:
@@ -66,10 +67,10 @@ class Hints:
             ):
                 connection.execute(f"LISTEN {CHANNEL}")
                 on_hint(None)  # whatever was sent while nobody listened is gone
-                self._hear(connection, on_hint)
+                self._receive(connection, on_hint)
             self._stopped.wait(RETRY_SECONDS)
 
-    def _hear(self, connection: psycopg.Connection[Any], on_hint: OnHint) -> None:
+    def _receive(self, connection: psycopg.Connection[Any], on_hint: OnHint) -> None:
         while not self._stopped.is_set():
             for notice in connection.notifies(timeout=RETRY_SECONDS):
                 node, *tables = notice.payload.split(" ")

@@ -1,29 +1,22 @@
-"""The log of commits: appending to many tables at once, and reading one."""
+"""Reading one table's log of commits."""
 
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-import msgspec
-from sqlalchemy import Connection, LargeBinary, bindparam, case, cast, delete, func, insert, select
-from sqlalchemy.dialects import sqlite
+from sqlalchemy import LargeBinary, bindparam, case, cast, delete, func, insert, select
 from sqlalchemy.exc import IntegrityError
 
 from scarlog.domain.chain import GENESIS, link
-from scarlog.domain.commit import AnyCommit, Head
 from scarlog.domain.errors import Damaged, Unavailable
-from scarlog.domain.game import Game
-from scarlog.domain.landmarks import Landmark, landmarks_of
-from scarlog.domain.snapshots import SNAPSHOT_EVERY, Snapshot
+from scarlog.domain.landmarks import Landmark
+from scarlog.domain.snapshots import SNAPSHOT_EVERY
 from scarlog.server.store.database import Database
 from scarlog.server.store.directory import Directory
 from scarlog.server.store.schema import commits, landmarks, snapshots
-from scarlog.server.store.sqlite import Values
 
 LARGE_BODY = 16 * 1024  # bytes. Larger ones are read one at a time
 
-_LOG_TABLES = commits, landmarks, snapshots
-_INSERTS = [str(insert(table).compile(dialect=sqlite.dialect())) for table in _LOG_TABLES]
 _of_table = commits.c.table_id == bindparam("table")
 _in_range = commits.c.seq.between(bindparam("first"), bindparam("last"))
 _before = commits.alias()
@@ -52,67 +45,6 @@ _LANDMARKS = (
     .order_by(landmarks.c.seq)
     .limit(SNAPSHOT_EVERY)
 )
-
-
-class Row(msgspec.Struct, frozen=True, gc=False):
-    """A commit that is ready to be stored, with what is stored beside it."""
-
-    table: str
-    seq: int
-    body: bytes
-    hash: str
-    landmarks: list[Landmark]
-    snapshot: bytes | None
-    previous_hash: str
-
-
-def row_for(
-    game: Game, table: str, head: Head, body: bytes, previous: AnyCommit | None, previous_hash: str
-) -> Row:
-    assert head.commit
-    seq, snapshot = head.commit.seq, None
-    if head.start or seq % SNAPSHOT_EVERY == 0:
-        snapshot = game.snapshots.encode(seq, Snapshot(head.state, head.start))
-    marks = landmarks_of(head.commit, previous)
-    return Row(table, seq, body, link(previous_hash, body), marks, snapshot, previous_hash)
-
-
-def append_at_once(database: Database, rows: list[Row]) -> bool:
-    """The usual case of `append`. If it would have to wait, or a seq is taken, it stores nothing."""
-    # Straight to the driver: for a lone table, SQLAlchemy's layers would take longer than the sync.
-    return database.write_directly([each for each in zip(_INSERTS, _values(rows), strict=True) if each[1]])
-
-
-def append(database: Database, rows: list[Row]) -> set[str]:
-    """Store one commit each for several SQLite tables, with one sync. Returns those whose seq was taken."""
-    try:
-        with database.write() as connection:
-            insert_rows(connection, rows)
-    except IntegrityError:
-        if len(rows) == 1:
-            return {rows[0].table}
-        half = len(rows) // 2  # one table's conflict must not fail the others
-        return append(database, rows[:half]) | append(database, rows[half:])
-    return set()
-
-
-def insert_rows(connection: Connection, rows: list[Row]) -> None:
-    for table, values in zip(_LOG_TABLES, _values(rows), strict=True):
-        if values:
-            columns = table.c.keys()
-            connection.execute(insert(table), [dict(zip(columns, each, strict=True)) for each in values])
-
-
-def _values(rows: list[Row]) -> tuple[Values, Values, Values]:
-    """For each of `_LOG_TABLES`, in the order of its columns."""
-    bodies, marks, states = [], [], []
-    for row in rows:
-        bodies.append((row.table, row.seq, row.body, row.hash))
-        for kind in row.landmarks:
-            marks.append((row.table, kind, row.seq))
-        if row.snapshot:
-            states.append((row.table, row.seq, row.snapshot))
-    return bodies, marks, states
 
 
 class TableLog:
@@ -187,7 +119,7 @@ class TableLog:
         return None
 
     def keep_snapshots(self, rebuilt: Sequence[tuple[int, bytes]]) -> bool:
-        """A reader changes nothing."""
+        """Stores nothing: only a served table does."""
         return False
 
     def landmarks(self, kind: Landmark, after: int, upto: int) -> Iterator[bytes]:

@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection, Table, insert, select
 
-from scarlog.domain.errors import Invalid, Refused
+from scarlog.domain.errors import Refused
 from scarlog.server.store.database import Database
 from scarlog.server.store.schema import metadata, tables
 
@@ -11,8 +11,6 @@ ROWS_AT_ONCE = 500
 
 def move(source: Database, target: Database) -> dict[str, int]:
     """All of it arrives or none does. Returns how many rows of each kind the target gained."""
-    if source.shared or not target.shared:
-        raise Invalid("A move is from a SQLite file (--db) to a postgresql:// URL (--to).")
     source.claim()  # a running server would go on writing commits that the copy lacks
     source.migrate()
     target.migrate()

@@ -1,8 +1,8 @@
 """PostgreSQL: one log, shared by any number of nodes. It needs the `postgres` extra."""
 
 import re
-from collections.abc import Iterable
-from contextlib import AbstractContextManager
+from collections.abc import Awaitable, Callable, Iterable
+from functools import partial
 from typing import Any
 
 import psycopg
@@ -11,8 +11,10 @@ from psycopg.conninfo import conninfo_to_dict
 from sqlalchemy import Connection, Engine, create_engine, event, func, select
 
 from scarlog.domain.errors import Invalid, Refused
-from scarlog.server.store.backend import OnHint
+from scarlog.server.store import postgres_log
+from scarlog.server.store.backend import Backend, OnHint, Tail
 from scarlog.server.store.hints import Hints
+from scarlog.server.store.postgres_group_commit import PostgresGroupCommit
 
 POOL_SIZE = 10
 MIGRATION_LOCK = int.from_bytes(b"scarlog")
@@ -39,9 +41,7 @@ _SET_IF_OFF = "SELECT set_config(%(name)s, %(value)s, false) WHERE current_setti
 logger = structlog.get_logger()
 
 
-class Postgres:
-    shared = True
-
+class Postgres(Backend):
     def __init__(self, url: str) -> None:
         given = _parse(url)
         self.name = f"the PostgreSQL database {given.get('dbname', '')}".strip()
@@ -60,16 +60,11 @@ class Postgres:
         event.listen(self.reader, "do_execute", _execute)
         self._hints = Hints(self.reader, options)
 
-    def connect(self) -> Connection:
-        return self.reader.connect()
-
-    def transaction(self) -> AbstractContextManager[Connection]:
-        return self.writer.begin()
-
-    def claim(self) -> None:
+    def group_commit(self) -> PostgresGroupCommit:
         with self.reader.connect() as connection:
             if connection.scalar(select(func.current_setting("fsync"))) == "off":
                 logger.warning("PostgreSQL runs with fsync=off, so a power cut can lose commits")
+        return PostgresGroupCommit(partial(postgres_log.append, self.reader, self._hints), self.hint)
 
     def prepare_migration(self, connection: Connection) -> None:
         if (encoding := connection.scalar(select(func.current_setting("server_encoding")))) != "UTF8":
@@ -79,8 +74,11 @@ class Postgres:
         connection.exec_driver_sql("SET LOCAL lock_timeout = 0")
         connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({MIGRATION_LOCK})")
 
-    def scrub(self, erased: bool) -> None:
-        """PostgreSQL's files are its own affair: deleted rows stay until its vacuum reuses their space."""
+    def tails(self, seen: list[tuple[str, int]], most: int, one: Callable[[str, int], Tail]) -> list[Tail]:
+        return postgres_log.tails(self.reader, seen, most)
+
+    async def poll_other_nodes(self, read: Callable[[], Awaitable[bool]]) -> bool:
+        return await read()
 
     def hint(self, tables: Iterable[str], waiting: bool = False) -> None:
         self._hints.send(tables, waiting)

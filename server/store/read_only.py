@@ -3,22 +3,19 @@
 import os
 import shutil
 import sqlite3
-from collections.abc import Callable, Iterable
-from contextlib import AbstractContextManager, closing
+from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from sqlalchemy import Connection
-
 from scarlog.domain.errors import Refused
 from scarlog.server.store import wal
-from scarlog.server.store.backend import OnHint
+from scarlog.server.store.backend import Backend
+from scarlog.server.store.group_commit import GroupCommit
 from scarlog.server.store.sqlite import driver_of, engine, open_file, resolved
 
 
-class ReadOnlySqlite:
-    shared = False
-
+class ReadOnlySqlite(Backend):
     def __init__(self, location: str) -> None:
         self._path = path = resolved(location)
         self.name = str(path)
@@ -38,7 +35,6 @@ class ReadOnlySqlite:
         self.reader = self.writer = engine(self._connect, pool_size=1, max_overflow=-1)
 
     def switch_to_copy(self, prepare: Callable[[str], None]) -> None:
-        """From now on read a temporary copy, which `prepare` may change first."""
         path = self._scratch_file("copy.db")
         with self.connect() as connection, closing(sqlite3.connect(path)) as copy:
             driver_of(connection).backup(copy)
@@ -46,26 +42,14 @@ class ReadOnlySqlite:
         prepare(str(path))
         self._path, self._options = path, "mode=rw"
 
-    def connect(self) -> Connection:
-        return self.reader.connect()
-
-    def transaction(self) -> AbstractContextManager[Connection]:
-        raise self._refusal()
-
     def claim(self) -> None:
         raise self._refusal()
 
-    def prepare_migration(self, connection: Connection) -> None:
+    def group_commit(self) -> GroupCommit:
         raise self._refusal()
 
     def scrub(self, erased: bool) -> None:
         raise self._refusal()
-
-    def hint(self, tables: Iterable[str], waiting: bool = False) -> None:
-        """There is no other node to tell."""
-
-    def listen(self, on_hint: OnHint) -> None:
-        """There is no other node to hear from."""
 
     def close(self) -> None:
         self.reader.dispose()

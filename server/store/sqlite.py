@@ -2,34 +2,50 @@
 
 import sqlite3
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import cast
 
-from sqlalchemy import URL, Connection, Engine, QueuePool, create_engine, event
+from sqlalchemy import (
+    URL,
+    Column,
+    ColumnElement,
+    Connection,
+    Engine,
+    Integer,
+    QueuePool,
+    column,
+    create_engine,
+    event,
+    select,
+)
+from sqlalchemy.dialects import sqlite
+from sqlalchemy.exc import IntegrityError
 
 from scarlog.domain.errors import Unavailable
 from scarlog.server.store import wal
-from scarlog.server.store.backend import OnHint
+from scarlog.server.store.backend import Backend
 from scarlog.server.store.checkpoints import WAL_BYTES, Checkpoints
+from scarlog.server.store.failures import storage_errors, storage_failed
 from scarlog.server.store.file_watch import FileWatch
+from scarlog.server.store.group_commit import GroupCommit
+from scarlog.server.store.rows import LOG_TABLES, Row, insert_rows, values_of
 from scarlog.server.store.server_lock import OWNER_ONLY, ServerLock
 
 BEGIN = "BEGIN IMMEDIATE"  # a deferred transaction that reads first can fail to get the lock at all
 LOCK_SECONDS = 5  # to wait for another program, such as `scarlog import`
 SCRUB_PAUSE = 0.1  # seconds between tries to empty a WAL that someone is reading
+PAGE_BYTES = 4096
 
-Values = Sequence[tuple[object, ...]]
-Statements = Sequence[tuple[str, Values]]
+_INSERTS = [str(table.insert().compile(dialect=sqlite.dialect())) for table in LOG_TABLES]
 
 
-class Sqlite:
-    shared = False
-
+class Sqlite(Backend):
     def __init__(self, location: str) -> None:
         self._path = path = resolved(location)
         self.name = str(path)
+        self.before_delete = (_blank,)
         self._lock = ServerLock(path)
         self._set_aside_stray_wal()
         if not path.exists():
@@ -55,28 +71,42 @@ class Sqlite:
                 yield connection
             self._after_commit(driver_of(connection))
 
-    def write_directly(self, statements: Statements) -> bool:
-        """One transaction on the driver. If it would have to wait, or a key is taken, it stores nothing."""
-        # A server at full tilt could otherwise keep its other writers from ever getting the lock.
+    def group_commit(self) -> GroupCommit:
+        return GroupCommit(self._append, self._append_at_once)
+
+    def _append(self, rows: list[Row]) -> set[str]:
+        try:
+            with storage_errors(), self.transaction() as connection:
+                insert_rows(connection, rows)
+        except IntegrityError:
+            if len(rows) == 1:
+                return {rows[0].table}
+            half = len(rows) // 2  # one table's conflict must not fail the others
+            return self._append(rows[:half]) | self._append(rows[half:])
+        return set()
+
+    def _append_at_once(self, rows: list[Row]) -> bool:
+        """Straight to the driver: for a lone table, SQLAlchemy's layers would take longer than the sync."""
+        # A busy server could otherwise keep its other writers from ever getting the lock.
         if cast(QueuePool, self.writer.pool).checkedout():
             return False
         self._refuse_if_lost()
         driver = self._direct
         assert driver
         try:
-            match statements:
-                case [(statement, [row])]:  # a lone table's commit is a transaction by itself
-                    driver.execute(statement, row)
-                case _:
+            match values_of(rows):
+                case [commit], [], []:  # a single statement is a transaction by itself
+                    driver.execute(_INSERTS[0], commit)
+                case values:
                     driver.execute(BEGIN)
                     with driver:
-                        for statement, rows in statements:
-                            driver.executemany(statement, rows)
-        except (sqlite3.OperationalError, sqlite3.IntegrityError) as error:
-            if error.sqlite_errorname.startswith(("SQLITE_BUSY", "SQLITE_CONSTRAINT")):
+                        for statement, each in zip(_INSERTS, values, strict=True):
+                            driver.executemany(statement, each)
+            self._after_commit(driver)
+        except sqlite3.Error as error:
+            if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_BUSY", "SQLITE_CONSTRAINT")):
                 return False
-            raise
-        self._after_commit(driver)
+            raise storage_failed(error) from error
         return True
 
     def claim(self) -> None:
@@ -106,12 +136,6 @@ class Sqlite:
                 return  # if a reader has outlasted us, each later checkpoint tries again
             time.sleep(SCRUB_PAUSE)
 
-    def hint(self, tables: Iterable[str], waiting: bool = False) -> None:
-        """There is no other node to tell."""
-
-    def listen(self, on_hint: OnHint) -> None:
-        """There is no other node to hear from."""
-
     def close(self) -> None:
         with ExitStack() as last:
             last.callback(self._lock.release)
@@ -135,7 +159,7 @@ class Sqlite:
             self.writer.dispose()
 
     def _after_commit(self, driver: sqlite3.Connection) -> None:
-        """After, since the file could go between a check and the write."""
+        """The file is checked after the write, since it could be moved between a check and the write."""
         if self._checkpoints.is_due(self._check_in_place(driver)):
             self._checkpoints.run(driver)
             self._watch.check()
@@ -195,6 +219,18 @@ def _begin(connection: Connection) -> None:
             if not error.sqlite_errorname.startswith("SQLITE_BUSY") or time.monotonic() > deadline:
                 raise
         time.sleep(0.001)  # some builds cannot wait for less than a second, and so do not wait
+
+
+def _blank(text: Column[bytes], connection: Connection, rows: ColumnElement[bool]) -> None:
+    """Overwrite the text where it lies, before any row is deleted.
+
+    A deletion makes SQLite move the neighbouring rows, and `secure_delete` misses the copies that they leave.
+    Only a row's first page ever moves.
+    """
+    found = select(column("rowid", Integer)).select_from(text.table).where(rows)
+    for rowid in connection.scalars(found).all():
+        with driver_of(connection).blobopen(text.table.name, text.name, rowid) as blob:
+            blob.write(bytes(min(len(blob), PAGE_BYTES)))
 
 
 def resolved(location: str | Path) -> Path:

@@ -5,9 +5,9 @@ from contextlib import asynccontextmanager, closing
 
 import pytest
 
-from scarlog.server import lobby
-from scarlog.server.store import news
+from scarlog.server.store import catch_up
 from scarlog.server.store.database import Database
+from scarlog.server.tables import registry
 from tests.support.crowd import Crowd, at, until
 from tests.support.postgres import sql
 from tests.support.server import Server
@@ -68,11 +68,11 @@ async def test_a_node_catches_up_before_it_answers_or_refuses(deaf_nodes):
 
 
 async def test_a_node_that_is_far_behind_tells_every_commit_in_order(postgres, monkeypatch):
-    monkeypatch.setattr(news, "COMMITS_AT_ONCE", 3)
+    monkeypatch.setattr(catch_up, "COMMITS_AT_ONCE", 3)
     url = postgres.new_database()
     with Server(url) as server, closing(Database(url)) as database:
         gm = server.new_table()
-        table = await lobby.Lobby(database, rate_limit=0).table(gm.table)  # which hears no hint
+        table = await registry.TableRegistry(database, rate_limit=0).table(gm.table)  # which hears no hint
         for name in "abcde":
             gm.add(name)
         gm.do("amend", seq=2, strike=True)
@@ -112,11 +112,11 @@ async def test_a_revoked_seat_hears_nothing_that_was_played_later(deaf_nodes):
 
 
 @asynccontextmanager
-async def _lobby_with_no_timer(url, monkeypatch):
-    monkeypatch.setattr(lobby, "SWEEP_SECONDS", 3600)
+async def _registry_with_no_timer(url, monkeypatch):
+    monkeypatch.setattr(registry, "SWEEP_SECONDS", 3600)
     with closing(Database(url)) as database:
-        node = lobby.Lobby(database, rate_limit=0)
-        chore = asyncio.create_task(node.keep_house())
+        node = registry.TableRegistry(database, rate_limit=0)
+        chore = asyncio.create_task(node.maintain())
         yield node
         chore.cancel()
 
@@ -125,14 +125,14 @@ async def test_hints_alone_carry_commits_and_seats_and_survive_a_killed_listener
     url = postgres.new_database()
     with Server(url) as server:
         gm = server.new_table()
-        async with _lobby_with_no_timer(url, monkeypatch) as node:
+        async with _registry_with_no_timer(url, monkeypatch) as node:
             table = await node.table(gm.table)
             for number in range(20 if SOAK else 2):
                 await until(lambda: len(sql(url, f"SELECT pid {LISTENERS}")) == 2)
                 for name in ("heard", "also-heard"):
                     await _reaches(table, gm.add(f"{name}-{number}")["seq"])
                 seat = gm.seat("spectator")
-                await until(lambda id=seat.id: id in table.room.seats)
+                await until(lambda id=seat.id: id in table.seating.seats)
 
                 sql(url, f"SELECT pg_terminate_backend(pid, 10000) {LISTENERS}")
                 await _reaches(table, gm.add(f"unheard-{number}")["seq"])

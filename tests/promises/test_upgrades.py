@@ -17,7 +17,7 @@ from sqlalchemy import insert, inspect, select, text
 
 from scarlog import migrations
 from scarlog.domain.errors import Refused
-from scarlog.server.records import verify_table
+from scarlog.server.records.jobs import verify_table
 from scarlog.server.store.database import Database
 from scarlog.server.store.directory import Directory
 from scarlog.server.store.move import move

@@ -15,8 +15,8 @@ from scarlog.projections.audience import state_view
 from scarlog.projections.exports.archive import VERSION, Archive
 from scarlog.projections.exports.formats import export
 from scarlog.projections.rulebook import rulebook
-from scarlog.server.records import import_archive, prepare_export, verify_table
-from scarlog.server.store import erasing, unready
+from scarlog.server.records.jobs import import_archive, prepare_export, verify_table
+from scarlog.server.store import erasing, lifecycle
 from scarlog.server.store.database import Database
 from scarlog.server.store.directory import Directory
 from scarlog.server.store.log import TableLog
@@ -216,14 +216,14 @@ def test_an_import_is_unseen_until_its_end_and_an_interrupted_one_leaves_nothing
 def test_what_a_crash_left_is_cleared_away_but_a_running_import_is_not(either_database, monkeypatch):
     kept = imported(either_database, exported(sample_fight("no-dice"), "jsonl"))
     before = stored_rows(either_database)
-    crashed = unready.Arrival(either_database, "Crashed", "no-dice")
-    running = unready.Arrival(either_database, "Running", "no-dice")
+    crashed = lifecycle.TableImport(either_database, "Crashed", "no-dice")
+    running = lifecycle.TableImport(either_database, "Running", "no-dice")
     crashed.add_snapshots([(100, b"{}")])
-    later = time.time() + unready.ABANDONED_AFTER + 2
+    later = time.time() + lifecycle.ABANDONED_AFTER + 2
     monkeypatch.setattr(time, "time", lambda: later)
     running.add_snapshots([(100, b"{}")])
 
-    unready.erase_abandoned(either_database)
+    lifecycle.erase_abandoned(either_database)
     assert stored_rows(either_database) == before + 2
     with pytest.raises(Unavailable, match="cleared away"):
         crashed.finish()

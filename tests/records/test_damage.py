@@ -48,7 +48,7 @@ def damage(location, statement, seq):
         off = ["ALTER TABLE commits DISABLE TRIGGER USER"]
         for each in (
             off
-            if database.shared
+            if connection.dialect.name == "postgresql"
             else [f"DROP TRIGGER IF EXISTS commits_never_{x}" for x in ("change", "vanish")]
         ):
             connection.execute(text(each))

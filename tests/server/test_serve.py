@@ -187,7 +187,7 @@ def test_logs_are_json_and_hold_no_token_even_in_a_traceback(tmp_path):
     assert {"listening", "token refused", "stopped"} <= {line["event"] for line in logs}
     assert {line["logger"] for line in logs if "Traceback" in line.get("exception", "")} == {
         "uvicorn.error",
-        "scarlog.server.hub.session",
+        "scarlog.server.hub.connection",
     }
 
 

@@ -48,6 +48,21 @@ def test_a_body_is_never_taken_for_the_next_request(server, gm):
     assert gm.get("/state")["seq"] == 0
 
 
+def test_pipelined_commands_keep_their_order_and_their_bodies_and_lose_their_trailers(server, gm):
+    head, body = post(gm, "Host: scarlog", chunked=True)
+    with_trailer = body.removesuffix(b"\r\n") + b"Authorization: Bearer wrong\r\n\r\n"
+    last_head, last_body = post(gm, "Host: scarlog")
+    with Wire(server) as wire:
+        wire.write(*post(gm, "Host: scarlog"), head, with_trailer, last_head, last_body[:9])
+        assert (seq(wire), seq(wire), seq(wire.write(last_body[9:]))) == (1, 2, 3)
+
+
+def test_a_connection_that_has_been_answered_can_still_become_a_websocket(server, gm):
+    with Wire(server) as wire:
+        assert wire.request("GET /healthz", {}).response()[0] == 200
+        assert wire.open().hello(gm.token).next()["type"] == "welcome"
+
+
 def test_connect_is_refused(server):
     with Wire(server).request("CONNECT /healthz", {}) as wire:
         assert (wire.response()[0], wire.rest()) == (400, b"")

@@ -125,7 +125,6 @@ PING_TEXT = b'{"type":"ping"}'
 @pytest.mark.parametrize("size", [len(PING_TEXT), 125, 126, 300])
 @pytest.mark.parametrize("cut", [1, 2, 6, 8, 20])
 def test_what_one_client_leaves_half_sent_never_reaches_another(gm, size, cut):
-    """Sockets share a parser, which must be clean whenever it changes hands."""
     command = text_frame(frame("end_session"))
     with seated(gm) as hasty, seated(gm.seat("spectator")) as other:
         assert hasty.write(text_frame(PING_TEXT.ljust(size)), command[:cut]).next() == {"type": "pong"}

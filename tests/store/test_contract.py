@@ -13,12 +13,12 @@ from sqlalchemy.exc import IntegrityError
 from scarlog.domain.chain import GENESIS, link
 from scarlog.domain.errors import NotFound, Refused, TooLarge
 from scarlog.migrations import VERSION_TABLE
-from scarlog.server.lobby import Lobby
+from scarlog.server.store import catch_up
 from scarlog.server.store import directory as directory_module
-from scarlog.server.store import news, shared_log
 from scarlog.server.store.database import Database
 from scarlog.server.store.directory import Directory
-from scarlog.server.store.log import Row, TableLog
+from scarlog.server.store.log import TableLog
+from scarlog.server.store.rows import Row
 from scarlog.server.store.schema import metadata
 from scarlog.server.tokens import token_hash
 from tests.support.crowd import until
@@ -50,10 +50,8 @@ def row(table, seq=1, body=b"{}", previous=GENESIS, landmarks=(), snapshot=None)
 
 async def append(database, *rows):
     """As one batch."""
-    group = Lobby(database, rate_limit=0).group_commit
-    stored = []
-    for each in rows:
-        group.append(each, stored.append)
+    group = database.serve()
+    stored = await asyncio.gather(*map(group.append, rows))
     await group.close()
     return stored
 
@@ -96,8 +94,8 @@ async def test_a_lost_race_stores_nothing_and_spares_the_rest_of_its_batch(datab
     assert [len(list(log.landmarks("jump", 0, 9))) for log in logs] == [1, 0, 1, 1, 0]
 
 
-async def test_tables_that_ask_for_news_together_each_hear_their_own(database, directory, monkeypatch):
-    monkeypatch.setattr(news, "COMMITS_AT_ONCE", 2)
+async def test_tables_that_catch_up_together_each_get_their_own(database, directory, monkeypatch):
+    monkeypatch.setattr(catch_up, "COMMITS_AT_ONCE", 2)
     played, seated, gone = (directory.create_table("Table", "no-dice").table for _ in range(3))
     log = [row(played)]
     for seq in (2, 3):
@@ -107,16 +105,16 @@ async def test_tables_that_ask_for_news_together_each_hear_their_own(database, d
     directory.add_seat(seated, "Ana", "player", ())
     directory.update_table(gone, ready=False)
 
-    since = news.Newsroom(directory).since
+    since = catch_up.CatchUpReader(directory).since
     asked = [since(played, 0, 0), since(played, 2, 0), since(played, 3, 0), since(seated, 0, 0)]
     abandoned, lost = since(played, 0, 0), since(gone, 0, 0)
     abandoned.cancel()
     stored = [(each.body, each.hash) for each in log]
     assert await asyncio.gather(*asked) == [
-        news.News(None, stored[:2]),
-        news.News(None, stored[2:]),
-        news.News(None, []),
-        news.News((directory.table(seated), directory.seats(seated)), []),
+        catch_up.Missed(None, stored[:2]),
+        catch_up.Missed(None, stored[2:]),
+        catch_up.Missed(None, []),
+        catch_up.Missed((directory.table(seated), directory.seats(seated)), []),
     ]
     with pytest.raises(NotFound):
         await lost
@@ -128,11 +126,13 @@ async def test_a_plan_made_while_the_log_was_short_does_not_read_it_all(postgres
         database.migrate()
         table, last = Directory(database).create_table("Table", "no-dice").table, GENESIS
         sql(url, "VACUUM ANALYZE")  # now the planner knows how short
+        group, reader = database.serve(), catch_up.CatchUpReader(Directory(database))
         for seq in range(1, commits + 1):
             new = row(table, seq, previous=last)
-            assert shared_log.append(database, [new]) == set()
-            assert shared_log.tails(database, [(table, seq - 1)], 200) == [(0, [(new.body, new.hash)])]
+            assert await group.append(new)
+            assert await reader.since(table, seq - 1, 0) == catch_up.Missed(None, [(new.body, new.hash)])
             last = new.hash
+        await group.close()
     counts = (
         "SELECT n_tup_ins, seq_tup_read + idx_tup_fetch FROM pg_stat_user_tables WHERE relname = 'commits'"
     )
@@ -150,7 +150,7 @@ async def test_commits_can_only_be_erased_with_their_table(database, directory, 
         f"INSERT INTO {values} ON CONFLICT (table_id, seq) DO UPDATE SET hash = 'forged'",
         *(
             ["TRUNCATE commits", "TRUNCATE tables CASCADE"]
-            if database.shared
+            if database.backend.reader.dialect.name == "postgresql"
             else [f"INSERT OR REPLACE INTO {values}"]
         ),
     ]

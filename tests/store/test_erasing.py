@@ -8,10 +8,10 @@ from itertools import pairwise
 import pytest
 from sqlalchemy import event, func, select
 
-from scarlog.server.store import erasing, sqlite, unready
+from scarlog.server.store import erasing, lifecycle, sqlite
 from scarlog.server.store.database import Database
 from scarlog.server.store.directory import Directory
-from scarlog.server.store.log import Row, insert_rows
+from scarlog.server.store.rows import Row, insert_rows
 from scarlog.server.store.schema import commits, landmarks, snapshots
 from tests.support.server import Server
 
@@ -28,8 +28,8 @@ def store(database, table, seq, body, marks=(), snapshot=None):
 
 
 def delete(database, table):
-    unready.withdraw(database, table)
-    unready.erase(database, table)
+    lifecycle.withdraw(database, table)
+    lifecycle.erase(database, table)
 
 
 def test_no_file_of_a_running_server_holds_a_deleted_tables_text(tmp_path):

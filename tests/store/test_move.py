@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from scarlog.domain.errors import Invalid, Refused, Unavailable
+from scarlog.domain.errors import Refused, Unavailable
 from scarlog.server.store.database import Database
 from scarlog.server.store.directory import Directory
 from scarlog.server.store.move import move
@@ -58,8 +58,7 @@ def test_a_move_is_whole_or_nothing_and_never_overwrites(tmp_path, postgres):
     _move(db, url)
     with pytest.raises(Refused, match="'Arriving' is already in"):
         _move(db, url)
-    with pytest.raises(Invalid, match="from a SQLite file"):
-        _move(url, db)
+    assert "from a SQLite file" in refusal("move", "--db", url, "--to", db)
     assert rows(url, "SELECT name FROM tables ORDER BY name") == [("Arriving",), ("Resident",)]
 
 

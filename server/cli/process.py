@@ -37,7 +37,7 @@ def fit_open_files(settings: Settings) -> Settings:
     return settings
 
 
-def favour_play() -> None:
+def tune_interpreter() -> None:
     """Call once everything is imported and built."""
     # A command gives up the GIL at each system call. Beside a big job's thread, it waits this long each time.
     sys.setswitchinterval(0.0005)

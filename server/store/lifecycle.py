@@ -1,4 +1,4 @@
-"""Tables that nobody can sit at, as they are being imported or erased.
+"""The start and end of a table's life: importing and erasing it. Meanwhile it is not `ready` for play.
 
 Both go by short transactions, so that other tables keep playing. While a table is not ready, its `created_at`
 is when its import last wrote. That tells an import that crashed from one that another program is running.
@@ -15,16 +15,14 @@ from scarlog.domain.errors import NotFound, Unavailable
 from scarlog.server.store.database import Database
 from scarlog.server.store.directory import Seated, insert_seat, insert_table
 from scarlog.server.store.erasing import erase_log
-from scarlog.server.store.log import Row, insert_rows
+from scarlog.server.store.rows import Row, insert_rows
 from scarlog.server.store.schema import commits, landmarks, seats, snapshots, tables
 
 ABANDONED_AFTER = 600  # seconds
-_DOOMED = 0  # as `created_at`
+_WITHDRAWN = 0  # as `created_at`
 
 
-class Arrival:
-    """A table being imported."""
-
+class TableImport:
     def __init__(self, database: Database, name: str, rules: str) -> None:
         self.database = database
         with database.write() as connection:
@@ -47,7 +45,7 @@ class Arrival:
 
     @contextmanager
     def _writing(self, ready: bool = False) -> Iterator[Connection]:
-        alive = update(tables).where(tables.c.id == self.id, tables.c.created_at != _DOOMED)
+        alive = update(tables).where(tables.c.id == self.id, tables.c.created_at != _WITHDRAWN)
         with self.database.write() as connection:
             if not connection.execute(alive.values(created_at=int(time.time()), ready=ready)).rowcount:
                 raise Unavailable("The import stalled for so long that it was cleared away. Send it again.")
@@ -57,7 +55,7 @@ class Arrival:
 def withdraw(database: Database, table: str) -> None:
     """From here on the table is gone for everyone, even if `erase` never finishes."""
     with database.write() as connection:
-        if not _doom(connection, tables.c.id == table):
+        if not _mark_withdrawn(connection, tables.c.id == table):
             raise NotFound("There is no such table.")
         connection.execute(delete(seats).where(seats.c.table_id == table))
 
@@ -81,12 +79,12 @@ def erase_abandoned(database: Database) -> None:
         suspects = connection.scalars(select(tables.c.id).where(abandoned)).all()
     for table in suspects:
         with database.write() as connection:
-            doomed = _doom(connection, abandoned & (tables.c.id == table))
-        if doomed:
+            marked = _mark_withdrawn(connection, abandoned & (tables.c.id == table))
+        if marked:
             erase(database, table)
 
 
-async def keep_tidy(database: Database) -> None:
+async def clean_up_forever(database: Database) -> None:
     while True:
         with suppress(Unavailable):  # the next round tries again
             await asyncio.to_thread(erase_abandoned, database)
@@ -94,6 +92,6 @@ async def keep_tidy(database: Database) -> None:
         await asyncio.sleep(ABANDONED_AFTER)
 
 
-def _doom(connection: Connection, which: ColumnElement[bool]) -> bool:
-    doom = update(tables).where(which).values(ready=False, created_at=_DOOMED, join_code=None)
-    return bool(connection.execute(doom).rowcount)
+def _mark_withdrawn(connection: Connection, which: ColumnElement[bool]) -> bool:
+    marking = update(tables).where(which).values(ready=False, created_at=_WITHDRAWN, join_code=None)
+    return bool(connection.execute(marking).rowcount)

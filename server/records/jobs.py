@@ -20,8 +20,9 @@ from scarlog.projections.rulebook import Rulebook, rulebook
 from scarlog.projections.sessions import one_session
 from scarlog.server.store.database import Database
 from scarlog.server.store.directory import Directory, Seated, TableRecord
-from scarlog.server.store.log import Row, TableLog, row_for
-from scarlog.server.store.unready import Arrival, erase, erase_abandoned, withdraw
+from scarlog.server.store.lifecycle import TableImport, erase, erase_abandoned, withdraw
+from scarlog.server.store.log import TableLog
+from scarlog.server.store.rows import Row, row_for
 
 T = TypeVar("T")
 
@@ -99,18 +100,18 @@ def import_archive(database: Database, file: IO[bytes], progress: Progress = _un
         )
     book = rulebook(header.rules)
     erase_abandoned(database)
-    arrival = Arrival(database, header.name, header.rules)
+    table_import = TableImport(database, header.name, header.rules)
     try:
-        for rows in _batches(_rows(book, arrival.id, archive, progress), lambda row: len(row.body)):
-            arrival.add_commits(rows)
-        history = History(book.game, _ArrivingLog(arrival), archive.chain.seq)
+        for rows in _batches(_rows(book, table_import.id, archive, progress), lambda row: len(row.body)):
+            table_import.add_commits(rows)
+        history = History(book.game, _ImportedLog(table_import), archive.chain.seq)
         for seq in _snapshot_seqs(book, history, progress):
             history.snapshot(seq)
-        return arrival.finish()
+        return table_import.finish()
     except BaseException:
         with suppress(ScarlogError):  # then `erase_abandoned` will see to it
-            withdraw(database, arrival.id)
-            erase(database, arrival.id)
+            withdraw(database, table_import.id)
+            erase(database, table_import.id)
         raise
 
 
@@ -151,13 +152,13 @@ def _rows(book: Rulebook, table: str, archive: Archive, progress: Progress) -> I
         progress(0, commit.seq)  # nothing has been played yet, but the total grows
 
 
-class _ArrivingLog(TableLog):
-    def __init__(self, arrival: Arrival) -> None:
-        super().__init__(arrival.database, arrival.id)
-        self._arrival = arrival
+class _ImportedLog(TableLog):
+    def __init__(self, table_import: TableImport) -> None:
+        super().__init__(table_import.database, table_import.id)
+        self._table_import = table_import
 
     def keep_snapshots(self, rebuilt: Sequence[tuple[int, bytes]]) -> bool:
-        self._arrival.add_snapshots(list(rebuilt))
+        self._table_import.add_snapshots(list(rebuilt))
         return True
 
 

@@ -7,7 +7,6 @@ from contextlib import asynccontextmanager, contextmanager
 from scarlog.domain.errors import RateLimited
 from scarlog.domain.seats import Role
 from scarlog.server.rate_limit import Bucket
-from scarlog.server.turn import Turn
 
 KIB, MIB = 2**10, 2**20
 
@@ -18,15 +17,13 @@ MAX_UNREAD = 16 * MIB
 
 
 class Allowance:
-    __slots__ = ("_commands", "_log_bytes", "_rate", "_reading", "_unread", "_waiting_reads", "turn")
-
     def __init__(self, role: Role, rate_limit: float) -> None:
         """A seat may send `rate_limit` commands a second, and add as many KiB to the log. 0 lifts both."""
         self._rate = rate_limit
         self._commands = Bucket(rate_limit, rate_limit * BURST_SECONDS)
         self._log_bytes = Bucket(rate_limit * KIB, LOG_BURST[role])
-        # Only one of a seat's commands waits for the table, so the others wait behind one at most.
-        self.turn = Turn()
+        # One command of a seat waits for the table's lock at a time, so no seat can crowd out the others.
+        self.command_lock = asyncio.Lock()
         self._reading = asyncio.Lock()
         self._waiting_reads = 0
         self._unread = 0

@@ -1,6 +1,6 @@
-"""A table in memory: what a command would make of it, and taking up commits once they are stored.
+"""A table in memory: deciding a command, and publishing commits once they are stored.
 
-`errand.py` leads each command through these steps. Whoever calls them must have the table's `turn`.
+Whoever decides, publishes or catches up must hold the table's `lock`. See `pipeline.py`.
 """
 
 import asyncio
@@ -35,20 +35,21 @@ from scarlog.projections.frames import (
     unused_dice,
 )
 from scarlog.projections.rulebook import rulebook
-from scarlog.server.last_seen import LastSeen
-from scarlog.server.room import Room, Subscriber
-from scarlog.server.store.directory import Directory
+from scarlog.server.store.catch_up import CatchUpReader, Missed
+from scarlog.server.store.directory import Directory, TableRecord
 from scarlog.server.store.group_commit import GroupCommit
-from scarlog.server.store.log import Row, ServedLog, row_for
-from scarlog.server.store.news import Newsroom
-from scarlog.server.turn import Turn
+from scarlog.server.store.log import ServedLog
+from scarlog.server.store.rows import Row, row_for
+from scarlog.server.tables.last_seen import LastSeen
+from scarlog.server.tables.seating import Seating
+from scarlog.server.tables.subscribers import Subscriber, Subscribers
 from scarlog.server.wire import Messages, messages, websocket_message
 
-RETRY_WINDOW = 1000  # commits
+RETRY_WINDOW = 1000  # commits whose idempotency keys are remembered
 
 
 class _Receipt(msgspec.Struct, gc=False):
-    """The part of a commit that recognises a retry."""
+    """The part of a commit that holds its idempotency key."""
 
     seq: int
     id: str
@@ -58,8 +59,8 @@ class _Receipt(msgspec.Struct, gc=False):
 _receipts = msgspec.json.Decoder(_Receipt)
 
 
-class Told(msgspec.Struct, frozen=True, gc=False):
-    """A commit that is ready to be adopted."""
+class EncodedCommit(msgspec.Struct, frozen=True, gc=False):
+    """A commit with its frames for each audience, ready to be published."""
 
     head: Head
     hash: str
@@ -67,8 +68,8 @@ class Told(msgspec.Struct, frozen=True, gc=False):
     reply: bytes  # for its sender
 
 
-class Proposal(Told, frozen=True):
-    """A decided command, encoded before the append: a commit that cannot be told is never stored."""
+class PendingCommit(EncodedCommit, frozen=True):
+    """A decided command, encoded before the append: a commit that cannot be sent is never stored."""
 
     row: Row
     ok: Ok
@@ -76,29 +77,35 @@ class Proposal(Told, frozen=True):
 
 class LiveTable:
     def __init__(
-        self, id: str, directory: Directory, group_commit: GroupCommit, newsroom: Newsroom, rate_limit: float
+        self,
+        id: str,
+        directory: Directory,
+        group_commit: GroupCommit,
+        reader: CatchUpReader,
+        rate_limit: float,
     ) -> None:
         """Load the table. This blocks."""
         self.id = id
         self.group_commit = group_commit
-        self._newsroom = newsroom
-        self.shared = directory.database.shared
-        self.room = Room(directory.table(id), directory.seats(id), rate_limit)
-        self.book = rulebook(self.room.record.rules)
+        self._reader = reader
+        self._backend = directory.database.backend
+        self.seating = Seating(directory.table(id), directory.seats(id), rate_limit)
+        self.subscribers = Subscribers(self.seating)
+        self.book = rulebook(self.seating.record.rules)
         self.log = ServedLog(directory.database, id)
         self.landmarks = LandmarkCache(self.log.landmarks)
 
         seq, self._hash = self.log.tip()
         history = History(self.book.game, self.log, seq, landmarks=self.landmarks)
         self.head = history.head
-        self._seq_of = OrderedDict(
-            (_key(each.by.seat, each.id), each.seq) for each in _recent_receipts(history)
+        self._seq_by_key = OrderedDict(
+            (_idempotency_key(each.by.seat, each.id), each.seq) for each in _recent_receipts(history)
         )
-        self._seen = LastSeen(seq)
+        self._last_seen = LastSeen(seq)
         self._welcome: tuple[object, bytes] | None = None
 
-        self.turn = Turn()
-        self.in_doubt = False  # the store may hold commits that memory does not
+        self.lock = asyncio.Lock()
+        self.stale = False  # the store may hold commits that memory does not
         self.used_at = time.monotonic()
 
     def history(self, check_wanted: Callable[[], None] = lambda: None) -> History:
@@ -107,32 +114,36 @@ class LiveTable:
 
     def subscribe(self, subscriber: Subscriber, seat: Seat) -> None:
         """Nothing is awaited between the welcome and the subscription, so no commit can fall between."""
-        place = self.room.enter(subscriber, seat, self.head.state)
+        view = self.seating.view(seat, self.head.state)
+        self.subscribers.add(subscriber, view)
         # One seat may have thousands of sockets, which then share the work and the bytes.
-        if not self._welcome or self._welcome[0] != place:
+        if not self._welcome or self._welcome[0] != view:
             state = state_view(self.book, self.head.state, seat.role != "gm", seat.plays)
-            self._welcome = place, websocket_message(Welcome(place.table, place.seat, self.head.seq, state))
+            self._welcome = view, websocket_message(Welcome(view.table, view.seat, self.head.seq, state))
         subscriber.send(self._welcome[1])
 
     def needs_history(self, seat: Seat, request: Request[Command]) -> bool:
         return (
-            _key(seat.id, request.id) in self._seq_of
+            _idempotency_key(seat.id, request.id) in self._seq_by_key
             or isinstance(request.command, TimelineCommand)
-            or self._seen.needs_history(seat, request.expect)
+            or self._last_seen.needs_history(seat, request.expect)
         )
 
-    def propose(self, seat: Seat, request: Request[Command], history: History | None) -> Proposal | Frame:
+    def decide(self, seat: Seat, request: Request[Command], history: History | None) -> PendingCommit | Frame:
         """The commit to store, or the reply to a retry or a dry run. Given a history, this blocks."""
-        room, before, book = self.room, self.head, self.book
+        seating, before, book = self.seating, self.head, self.book
         self.used_at = time.monotonic()
-        if history and not request.dry_run and (seq := self._seq_of.get(_key(seat.id, request.id))):
-            return self._answer_again(request, seq)
+        seq = history and self._seq_by_key.get(_idempotency_key(seat.id, request.id))
+        if seq and not request.dry_run:
+            return self._answer_retry(request, seq)
         if request.expect is not None:
-            self._seen.check(
+            self._last_seen.check(
                 seat, request.expect, before.seq, CommitProjector(book, history) if history else None
             )
 
-        context = DecisionContext(seat, datetime.now(UTC), _chance, room.played, room.record.player_dice)
+        context = DecisionContext(
+            seat, datetime.now(UTC), _random_below, seating.played, seating.record.player_dice
+        )
         head = decide(book.game, before, request, context, history)
         commit = head.commit
         assert commit
@@ -147,69 +158,80 @@ class LiveTable:
             return self._dry_run(request, commit, frames[0])
         row = row_for(book.game, self.id, head, body, before.commit, self._hash)
         ok = ok_for(commit)
-        return Proposal(
+        return PendingCommit(
             head, row.hash, messages(commit, frames, before.state, head.state), websocket_message(ok), row, ok
         )
 
-    def adopt(self, told: Told, sender: object = None) -> None:
-        commit = told.head.commit
+    def publish(self, encoded: EncodedCommit, sender: Subscriber | None = None) -> None:
+        """Push a stored commit, and make its state the table's."""
+        commit = encoded.head.commit
         assert commit
-        self.room.push(told.messages, sender, told.reply)  # first, as people are waiting for it
-        self.head, self._hash, self._welcome = told.head, told.hash, None
-        self._seen.note(commit.seq, told.messages)
-        self._seq_of[_key(commit.by.seat, commit.id)] = commit.seq
-        if len(self._seq_of) > RETRY_WINDOW:
-            self._seq_of.popitem(last=False)
-        if told.messages.recasts:
-            self.room.announce_places(told.head.state)
-
-    async def is_behind(self) -> bool:
-        """Whether another node has changed the table. This needs no turn."""
-        try:
-            news = await self._newsroom.since(self.id, self.head.seq, self.room.record.revision)
-        except NotFound:
-            return True
-        return bool(news.seating or news.commits)
+        self.subscribers.push(encoded.messages, sender, encoded.reply)  # first, as people are waiting for it
+        self.head, self._hash, self._welcome = encoded.head, encoded.hash, None
+        self._last_seen.note(commit.seq, encoded.messages)
+        self._seq_by_key[_idempotency_key(commit.by.seat, commit.id)] = commit.seq
+        if len(self._seq_by_key) > RETRY_WINDOW:
+            self._seq_by_key.popitem(last=False)
+        if encoded.messages.cast_changed:
+            self.subscribers.push_seat_changes(encoded.head.state)
 
     async def refresh(self) -> None:
-        """Wait for the turn, and catch up."""
-        async with self.turn:
+        async with self.lock:
             await self.catch_up()
 
+    async def is_behind(self) -> bool:
+        """Whether another node has changed the table. This needs no lock."""
+        try:
+            missed = await self._read_missed()
+        except NotFound:
+            return True
+        return bool(missed.seating or missed.commits)
+
+    async def catch_up_with_other_nodes(self) -> bool:
+        return await self._backend.poll_other_nodes(self.catch_up)
+
     async def catch_up(self) -> bool:
-        """Take up whatever the store has that memory does not. Returns whether there was anything."""
-        room, began = self.room, (self.head.seq, self.room.record.revision)
+        """Publish whatever the store has that memory does not. Returns whether there was anything."""
+        seating, began = self.seating, (self.head.seq, self.seating.record.revision)
         while True:
             try:
-                news = await self._newsroom.since(self.id, self.head.seq, room.record.revision)
+                missed = await self._read_missed()
             except NotFound:  # the table has been deleted
-                room.reseat(room.record, {}, self.head.state)
+                self._reseat(seating.record, {})
                 raise
-            if news.seating and news.seating[0].revision > room.record.revision:  # it may have admitted more
-                room.reseat(*news.seating, self.head.state)
-            await self._take_up(news.commits)
-            if not news.more:
-                self.in_doubt = False
-                return (self.head.seq, room.record.revision) != began
+            # A seat that was added during the read makes ours the newer.
+            if missed.seating and missed.seating[0].revision > seating.record.revision:
+                self._reseat(*missed.seating)
+            await self._publish_stored(missed.commits)
+            if not missed.more:
+                self.stale = False
+                return (self.head.seq, seating.record.revision) != began
 
-    async def _take_up(self, commits: Sequence[tuple[bytes, str]]) -> None:
+    def _read_missed(self) -> asyncio.Future[Missed]:
+        return self._reader.since(self.id, self.head.seq, self.seating.record.revision)
+
+    def _reseat(self, record: TableRecord, seats: dict[str, Seat]) -> None:
+        self.seating.reset(record, seats)
+        self.subscribers.push_seat_changes(self.head.state)
+
+    async def _publish_stored(self, commits: Sequence[tuple[bytes, str]]) -> None:
         for number, (body, hash) in enumerate(commits):
             if number:
                 await asyncio.sleep(0)  # a table that is far behind must not hold up the others
             commit = self.book.game.commits.decode(body)
             if commit.base:  # a rewind or an amend reads history, which blocks
-                self.adopt(await asyncio.to_thread(self._tell, commit, hash))
+                self.publish(await asyncio.to_thread(self._encode_stored, commit, hash))
             else:
-                self.adopt(self._tell(commit, hash))
+                self.publish(self._encode_stored(commit, hash))
 
-    def _tell(self, commit: AnyCommit, hash: str) -> Told:
+    def _encode_stored(self, commit: AnyCommit, hash: str) -> EncodedCommit:
         before = self.head.state
         history = History(self.book.game, self.log, commit.seq, landmarks=self.landmarks)
         after = history.state_after(commit, before)
         frames = CommitProjector(self.book, history).live(commit, before, after)
-        return Told(Head(after, commit), hash, messages(commit, frames, before, after), b"")
+        return EncodedCommit(Head(after, commit), hash, messages(commit, frames, before, after), b"")
 
-    def _answer_again(self, request: Request[Command], seq: int) -> Ok:
+    def _answer_retry(self, request: Request[Command], seq: int) -> Ok:
         commit = self.book.game.commits.decode(self.log.body(seq))
         if not is_retry(request, commit):
             raise IdReused(f"The id {request.id!r} was used for another command. Give each its own.")
@@ -220,24 +242,18 @@ class LiveTable:
         before = {
             id: self.book.actor_view(actors[id]) if id in actors else None for id in frame.changes.actors
         }
+        unused = unused_dice(commit)
         return DryRun(
-            request.id,
-            self.head.seq,
-            frame.events,
-            frame.text,
-            frame.changes,
-            before,
-            frame.steps,
-            unused_dice(commit),
+            request.id, self.head.seq, frame.events, frame.text, frame.changes, before, frame.steps, unused
         )
 
 
-def _key(seat: str, id: str) -> str:
-    """Not a tuple: one more of those for each command would keep setting off the garbage collector."""
+def _idempotency_key(seat: str, id: str) -> str:
+    """A command's id counts within its seat. Not a tuple, which the garbage collector would have to track."""
     return f"{seat}\n{id}"
 
 
-def _chance(sides: int) -> int:
+def _random_below(sides: int) -> int:
     """One draw, where `secrets.randbelow` may take several. With 128 bits, no face is measurably favoured."""
     return int.from_bytes(os.urandom(16)) % sides
 

@@ -17,7 +17,7 @@ class LastSeen:
     def note(self, seq: int, messages: Messages) -> None:
         if messages.players:
             self._by_players = seq
-        for actor in messages.owners:
+        for actor in messages.own_prompts:
             self._by_owners[actor] = seq
 
     def needs_history(self, seat: Seat, expected: int | None) -> bool:

@@ -1,4 +1,4 @@
-"""A log that other nodes append to as well, on PostgreSQL.
+"""Appending to a PostgreSQL log, and reading what other nodes have appended.
 
 The whole batch is one statement that commits by itself. It takes one round trip, a table that loses its
 race costs the others nothing, and a node that is paused holds no key for them to wait on. A transaction
@@ -13,11 +13,13 @@ from typing import Any
 
 import msgspec
 import structlog
+from sqlalchemy import Engine
 
 from scarlog.domain.errors import Unavailable
-from scarlog.server.store.backend import PREPARED
-from scarlog.server.store.database import Database
-from scarlog.server.store.log import Row
+from scarlog.server.store.backend import Tail
+from scarlog.server.store.failures import storage_errors
+from scarlog.server.store.hints import PREPARED, Hints
+from scarlog.server.store.rows import Row
 
 logger = structlog.get_logger()
 
@@ -57,15 +59,12 @@ _SINCE = """
     ORDER BY place, seq
 """
 
-Tail = tuple[int | None, list[tuple[bytes, str]]]
-"""A table's revision, or None if it is gone, and the next bodies, each with its hash."""
 
-
-def append(database: Database, rows: list[Row]) -> set[str]:
+def append(engine: Engine, hints: Hints, rows: list[Row]) -> set[str]:
     """Store one commit each for several tables, with one sync. Returns the tables that lost a race."""
-    outcomes = _run(database, _APPEND, rows)
+    outcomes = _run(engine, _APPEND, rows)
     winners = {table for table, _, won in outcomes if won}
-    database.backend.hint(winners)
+    hints.send(winners, waiting=False)
     if strays := [table for table, follows, _ in outcomes if not follows]:
         # As after a backup is restored under a running node. Going on would leave a hole in the log.
         logger.error("the database has lost commits that this node has seen: restart it", tables=strays)
@@ -73,17 +72,17 @@ def append(database: Database, rows: list[Row]) -> set[str]:
     return {row.table for row in rows} - winners
 
 
-def tails(database: Database, seen: list[tuple[str, int]], most: int) -> list[Tail]:
+def tails(engine: Engine, seen: list[tuple[str, int]], most: int) -> list[Tail]:
     """What follows each table's seq, all as of one moment."""
     found: dict[int, Tail] = {}
-    for place, revision, body, hash in _run(database, _SINCE, [(*each, most) for each in seen]):
+    for place, revision, body, hash in _run(engine, _SINCE, [(*each, most) for each in seen]):
         _, commits = found.setdefault(place, (revision, []))
         if hash:
             commits.append((body, hash))
     return list(found.values())
 
 
-def _run(database: Database, statement: str, batch: object) -> Sequence[Any]:
-    with database.autocommit() as connection:
+def _run(engine: Engine, statement: str, batch: object) -> Sequence[Any]:
+    with storage_errors(), engine.connect() as connection:
         sent = msgspec.json.encode(batch).decode()
         return connection.exec_driver_sql(statement, (sent,), PREPARED).all()

@@ -1,0 +1,1 @@
+"""Work on a whole log: export, import, verification and salvage."""

@@ -1,0 +1,1 @@
+"""Tables in memory. Start at `pipeline.py`, which is the whole way of a command."""
