@@ -1,10 +1,10 @@
 """Frames as bytes."""
 
-from collections.abc import Collection
-from functools import lru_cache
+import struct
+from collections.abc import Callable, Collection
+from functools import partial
 
 import msgspec
-from websockets.protocol import Protocol, Side
 
 from scarlog.domain.commit import AnyCommit
 from scarlog.domain.errors import ScarlogError
@@ -14,6 +14,8 @@ from scarlog.projections.commits import Frames, for_seat
 from scarlog.projections.frames import AnyCommitFrame, Error
 
 MAX_FRAME = 64 * 1024
+
+_SHORT, _MEDIUM, _LONG = (struct.Struct(layout).pack for layout in ("!BB", "!BBH", "!BBQ"))
 
 
 class Envelope(msgspec.Struct):
@@ -28,28 +30,18 @@ class Messages(msgspec.Struct, frozen=True, gc=False):
 
     gm: bytes
     players: bytes  # empty if there is nothing in it for them
-    own_prompts: OwnPrompts  # of masked actors, which only their own players get
     cast_changed: bool  # whether players gain or lose sight of an actor
-    commit: AnyCommit
-    players_frame: AnyCommitFrame | None
-
-    def for_player(self, plays: Collection[str]) -> bytes:
-        frame = for_seat(self.commit, self.players_frame, self.own_prompts, plays)
-        return websocket_message(frame) if frame and frame is not self.players_frame else self.players
+    owners: Collection[str]  # the masked actors whose own players get more
+    for_player: Callable[[Collection[str]], bytes] | None  # if there are any; given a seat's actors
 
 
 def websocket_message(frame: msgspec.Struct) -> bytes:
     """Ready to be written to any socket."""
     text = msgspec.json.encode(frame)
-    return _header(len(text)) + text
-
-
-@lru_cache(4096)
-def _header(size: int) -> bytes:
-    """A server's frames have no mask, so their header depends on their size alone."""
-    framer = Protocol(Side.SERVER)
-    framer.send_text(bytes(size))
-    return b"".join(framer.data_to_send())[:-size]
+    # One unmasked text frame, whose header has three sizes: RFC 6455, 5.2.
+    if (size := len(text)) < 126:
+        return _SHORT(0x81, size) + text
+    return (_MEDIUM(0x81, 126, size) if size < 2**16 else _LONG(0x81, 127, size)) + text
 
 
 def messages(commit: AnyCommit, frames: Frames, before: AnyState, after: AnyState) -> Messages:
@@ -58,7 +50,16 @@ def messages(commit: AnyCommit, frames: Frames, before: AnyState, after: AnyStat
     cast_changed = False
     for id, view in shown.changes.actors.items() if shown else ():
         cast_changed |= view is None or id not in before.actors or before.actors[id].visibility == "hidden"
-    return Messages(websocket_message(full), common, own_prompts(before, after), cast_changed, commit, shown)
+    own = own_prompts(before, after)
+    for_player = partial(_for_player, commit, shown, common, own) if own else None
+    return Messages(websocket_message(full), common, cast_changed, own, for_player)
+
+
+def _for_player(
+    commit: AnyCommit, shown: AnyCommitFrame | None, common: bytes, own: OwnPrompts, plays: Collection[str]
+) -> bytes:
+    frame = for_seat(commit, shown, own, plays)
+    return websocket_message(frame) if frame and frame is not shown else common
 
 
 def envelope(data: bytes) -> Envelope:

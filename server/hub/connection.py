@@ -53,6 +53,8 @@ class Connection(WebSocket):
         "_open_connections",
         "_scope",
         "_stopping",
+        "_task",
+        "_wake",
         "seat",
         "table",
     )
@@ -64,8 +66,9 @@ class Connection(WebSocket):
         self.table: LiveTable | None = None
         self.seat = ""
         self._inbox: list[bytes] = []
-        self._answering: asyncio.Task[None] | None = None  # an idle socket has no task
-        self._gone = self._full = self._stopping = False
+        self._task: asyncio.Task[None] | None = None
+        self._wake: asyncio.Future[None] | None = None  # while that task waits for a message
+        self._answering = self._gone = self._full = self._stopping = False
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
@@ -73,14 +76,16 @@ class Connection(WebSocket):
         self._hub.limiter.add(self)
 
     def connection_lost(self, exc: Exception | None) -> None:
-        super().connection_lost(exc)
         self._hub.limiter.remove(self)
         self._hub.welcomed.pop(self, None)
         if self.table:
             self.table.subscribers.remove(self)
         self._gone = True
         if not self._answering:  # what it sent is still played, and a stop must wait for that
+            if self._task:
+                self._task.cancel()
             self._open_connections.discard(self)
+        super().connection_lost(exc)
 
     def shutdown(self) -> None:
         """uvicorn calls this when the server stops. What has been read is answered first."""
@@ -111,29 +116,41 @@ class Connection(WebSocket):
             self._full = True
             self.hold_reading()
         if not self._answering:
-            self._answering = asyncio.create_task(self._answer_inbox())
+            self._answering = True
+            if self._wake:
+                self._wake.set_result(None)
+            else:
+                self._task = asyncio.create_task(self._answer_messages())
 
-    async def _answer_inbox(self) -> None:
-        while self._inbox:
-            data, began = self._inbox.pop(0), perf_counter()
-            try:
-                if len(data) > MAX_FRAME:
-                    raise TooLarge(_TOO_LARGE)
-                if not (table := self.table):
-                    await self._authenticate(data)
-                elif not (request := _command_or_ping(table, data)):
-                    self.send(_PONG)
-                elif isinstance(await run_command(table, self.seat, request, self), Ok):
-                    COMMAND_SECONDS.observe(perf_counter() - began)
-            except Exception as error:
+    async def _answer_messages(self) -> None:
+        """A new task for each command would cost 3%, so a socket that plays keeps its one. Others do not."""
+        plays = False
+        while True:
+            while self._inbox:
+                data, began = self._inbox.pop(0), perf_counter()
                 try:
+                    if len(data) > MAX_FRAME:
+                        raise TooLarge(_TOO_LARGE)
+                    if not (table := self.table):
+                        await self._authenticate(data)
+                    elif not (request := _command_or_ping(table, data)):
+                        self.send(_PONG)
+                    elif isinstance(await run_command(table, self.seat, request, self), Ok):
+                        COMMAND_SECONDS.observe(perf_counter() - began)
+                        plays = True
+                except Exception as error:
                     self._report(error, data)
-                except Exception:
-                    logger.exception("an error could not be sent", seat=self.seat)
-                    self.transport.abort()
-            if self._inbox:
-                await asyncio.sleep(0)  # or a run of refusals would hold up every table
-        self._answering = None
+                if self._inbox:
+                    await asyncio.sleep(0)  # or a run of refusals would hold up every table
+            self._inbox_emptied()
+            if self._gone or not plays:
+                self._task = self._wake = None
+                return
+            self._wake, data, request = asyncio.Future(), b"", None
+            await self._wake
+
+    def _inbox_emptied(self) -> None:
+        self._answering = False
         if self._full:
             self._full = False
             self.release_reading()
@@ -159,15 +176,19 @@ class Connection(WebSocket):
             table.subscribe(self, seat)
 
     def _report(self, error: Exception, request: bytes) -> None:
-        if not isinstance(error, ScarlogError):
-            logger.error(
-                "a command failed", table=self.table and self.table.id, seat=self.seat, exc_info=error
-            )
-            self.dismiss(Unavailable("The server failed. Connect again, and send the same id."), request)
-        elif self.table and not isinstance(error, Unauthorized):
-            self._refuse(error, request)
-        else:
-            self.dismiss(error, request)
+        try:
+            if not isinstance(error, ScarlogError):
+                logger.error(
+                    "a command failed", table=self.table and self.table.id, seat=self.seat, exc_info=error
+                )
+                self.dismiss(Unavailable("The server failed. Connect again, and send the same id."), request)
+            elif self.table and not isinstance(error, Unauthorized):
+                self._refuse(error, request)
+            else:
+                self.dismiss(error, request)
+        except Exception:
+            logger.exception("an error could not be sent", seat=self.seat)
+            self.transport.abort()
 
     def _refuse(self, error: ScarlogError, request: bytes = b"") -> None:
         ERRORS.labels(error.code).inc()

@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager, contextmanager
 from scarlog.domain.errors import RateLimited
 from scarlog.domain.seats import Role
 from scarlog.server.rate_limit import Bucket
+from scarlog.server.tables.lock import Lock
 
 KIB, MIB = 2**10, 2**20
 
@@ -17,13 +18,15 @@ MAX_UNREAD = 16 * MIB
 
 
 class Allowance:
+    __slots__ = ("_commands", "_log_bytes", "_rate", "_reading", "_unread", "_waiting_reads", "command_lock")
+
     def __init__(self, role: Role, rate_limit: float) -> None:
         """A seat may send `rate_limit` commands a second, and add as many KiB to the log. 0 lifts both."""
         self._rate = rate_limit
         self._commands = Bucket(rate_limit, rate_limit * BURST_SECONDS)
         self._log_bytes = Bucket(rate_limit * KIB, LOG_BURST[role])
         # One command of a seat waits for the table's lock at a time, so no seat can crowd out the others.
-        self.command_lock = asyncio.Lock()
+        self.command_lock = Lock()
         self._reading = asyncio.Lock()
         self._waiting_reads = 0
         self._unread = 0
@@ -41,7 +44,8 @@ class Allowance:
 
     def add_log_bytes(self, size: int) -> None:
         """A commit's size is known only once it is made, so it is the next command that waits."""
-        self._log_bytes.owe(size)
+        if self._rate:
+            self._log_bytes.owe(size)
 
     @asynccontextmanager
     async def reading(self, is_new: bool) -> AsyncIterator[None]:

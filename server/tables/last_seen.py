@@ -9,6 +9,8 @@ LOOK_BACK = 20  # commits from before the table was loaded. Any older one counts
 
 
 class LastSeen:
+    __slots__ = ("_by_owners", "_by_players", "_loaded_at")
+
     def __init__(self, loaded_at: int) -> None:
         self._loaded_at = loaded_at
         self._by_players: int | None = None  # not known until one is pushed, or it is looked for
@@ -17,16 +19,11 @@ class LastSeen:
     def note(self, seq: int, messages: Messages) -> None:
         if messages.players:
             self._by_players = seq
-        for actor in messages.own_prompts:
+        for actor in messages.owners:
             self._by_owners[actor] = seq
 
-    def needs_history(self, seat: Seat, expected: int | None) -> bool:
-        return (
-            expected is not None
-            and expected < self._loaded_at
-            and self._by_players is None
-            and seat.role != "gm"
-        )
+    def needs_history(self, seat: Seat, expected: int) -> bool:
+        return expected < self._loaded_at and self._by_players is None and seat.role != "gm"
 
     def check(self, seat: Seat, expected: int, head: int, projector: CommitProjector | None) -> None:
         if projector and self.needs_history(seat, expected):

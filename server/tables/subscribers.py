@@ -43,10 +43,10 @@ class Subscribers:
         """Send a commit to everyone who may see it. Its sender gets the reply in the same write."""
         for subscriber in self._gms:
             subscriber.send(messages.gm + reply if subscriber is sender else messages.gm)
-        data, differs_by_seat = messages.players, bool(messages.own_prompts)
+        data, for_player = messages.players, messages.for_player
         for subscriber, view in self._others.items():
-            if differs_by_seat:
-                data = messages.for_player(self._seating.seats[view.seat.id].plays)
+            if for_player:
+                data = for_player(self._seating.seats[view.seat.id].plays)
             if subscriber is sender:
                 subscriber.send(data + reply)
             elif data:

@@ -6,7 +6,7 @@ Whoever decides, publishes or catches up must hold the table's `lock`. See `pipe
 import asyncio
 import os
 import time
-from collections import OrderedDict
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -41,6 +41,7 @@ from scarlog.server.store.group_commit import GroupCommit
 from scarlog.server.store.log import ServedLog
 from scarlog.server.store.rows import Row, row_for
 from scarlog.server.tables.last_seen import LastSeen
+from scarlog.server.tables.lock import Lock
 from scarlog.server.tables.seating import Seating
 from scarlog.server.tables.subscribers import Subscriber, Subscribers
 from scarlog.server.wire import Messages, messages, websocket_message
@@ -98,13 +99,14 @@ class LiveTable:
         seq, self._hash = self.log.tip()
         history = History(self.book.game, self.log, seq, landmarks=self.landmarks)
         self.head = history.head
-        self._seq_by_key = OrderedDict(
-            (_idempotency_key(each.by.seat, each.id), each.seq) for each in _recent_receipts(history)
-        )
+        self._seq_by_key = {
+            _idempotency_key(each.by.seat, each.id): each.seq for each in _recent_receipts(history)
+        }
+        self._keys = deque(self._seq_by_key)  # oldest first
         self._last_seen = LastSeen(seq)
         self._welcome: tuple[object, bytes] | None = None
 
-        self.lock = asyncio.Lock()
+        self.lock = Lock()
         self.stale = False  # the store may hold commits that memory does not
         self.used_at = time.monotonic()
 
@@ -126,7 +128,7 @@ class LiveTable:
         return (
             _idempotency_key(seat.id, request.id) in self._seq_by_key
             or isinstance(request.command, TimelineCommand)
-            or self._last_seen.needs_history(seat, request.expect)
+            or (request.expect is not None and self._last_seen.needs_history(seat, request.expect))
         )
 
     def decide(self, seat: Seat, request: Request[Command], history: History | None) -> PendingCommit | Frame:
@@ -169,9 +171,10 @@ class LiveTable:
         self.subscribers.push(encoded.messages, sender, encoded.reply)  # first, as people are waiting for it
         self.head, self._hash, self._welcome = encoded.head, encoded.hash, None
         self._last_seen.note(commit.seq, encoded.messages)
-        self._seq_by_key[_idempotency_key(commit.by.seat, commit.id)] = commit.seq
-        if len(self._seq_by_key) > RETRY_WINDOW:
-            self._seq_by_key.popitem(last=False)
+        self._keys.append(key := _idempotency_key(commit.by.seat, commit.id))
+        self._seq_by_key[key] = commit.seq
+        if len(self._keys) > RETRY_WINDOW:
+            self._seq_by_key.pop(self._keys.popleft(), None)
         if encoded.messages.cast_changed:
             self.subscribers.push_seat_changes(encoded.head.state)
 
