@@ -123,8 +123,8 @@ class Connection(WebSocket):
                 self._task = asyncio.create_task(self._answer_messages())
 
     async def _answer_messages(self) -> None:
-        """A new task for each command would cost 3%, so a socket that plays keeps its one. Others do not."""
-        plays = False
+        """A socket that has played keeps this task, to save making one for each command. Others do not."""
+        plays, loop = False, asyncio.get_running_loop()
         while True:
             while self._inbox:
                 data, began = self._inbox.pop(0), perf_counter()
@@ -146,7 +146,7 @@ class Connection(WebSocket):
             if self._gone or not plays:
                 self._task = self._wake = None
                 return
-            self._wake, data, request = asyncio.Future(), b"", None
+            self._wake, data, request = loop.create_future(), b"", None
             await self._wake
 
     def _inbox_emptied(self) -> None:

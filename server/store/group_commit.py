@@ -26,11 +26,11 @@ class GroupCommit:
 
     def append(self, row: Row) -> Awaitable[bool]:
         """True once the row is on disk, or False on a conflict: another commit has its seq."""
-        self._rows.append(row)
-        result: asyncio.Future[bool] = asyncio.Future()
-        self._results.append(result)
         if not self._writing:
             self._writing = asyncio.create_task(self._write_batches())
+        result: asyncio.Future[bool] = self._writing.get_loop().create_future()
+        self._rows.append(row)
+        self._results.append(result)
         return result
 
     def on_hint(self, table: str, waiting: bool) -> None:

@@ -19,6 +19,8 @@ class Subscriber(Protocol):
 
 
 class Subscribers:
+    __slots__ = ("_gms", "_others", "_seating")
+
     def __init__(self, seating: Seating) -> None:
         self._seating = seating
         # Each socket, with the view of its table and seat that it was last sent.

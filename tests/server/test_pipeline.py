@@ -42,7 +42,7 @@ async def test_a_games_view_that_cannot_be_encoded_stores_nothing(table, dry_run
 
 async def test_a_commit_whose_push_failed_is_found_by_its_retry(table, monkeypatch):
     with monkeypatch.context() as broken:
-        broken.setattr(table.subscribers, "push", lambda *_: 1 / 0)
+        broken.setattr(type(table.subscribers), "push", lambda *_: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             await add(table, "chen")
     assert [(await add(table, name)).seq for name in ("chen", "mara")] == [1, 2]
