@@ -9,9 +9,12 @@ from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 from pathlib import Path
 
+import msgspec
 import pytest
 from websockets.exceptions import ConnectionClosed
 
+from scarlog.projections.frames import Error
+from scarlog.server.wire import websocket_message
 from tests.support.edge import (
     BINARY,
     CLOSE,
@@ -144,6 +147,12 @@ def test_a_message_in_fragments_is_not_disturbed_by_other_clients(gm):
 @pytest.mark.parametrize("size", [125, 126, 65535, 65536])
 def test_each_way_of_giving_a_length_is_read(wire, size):
     assert wire.ask(b'{"type":"ping"}'.ljust(size)) == {"type": "pong"}
+
+
+@pytest.mark.parametrize("size", [125, 126, 65535, 65536])
+def test_each_way_of_giving_a_length_is_written(size):
+    error = Error("invalid", "x" * (size - len(msgspec.json.encode(Error("invalid", "", None)))), None)
+    assert websocket_message(error) == wire_frame(TEXT, msgspec.json.encode(error), masked=False)
 
 
 def test_commands_sent_without_waiting_are_all_answered_in_order(wire):
