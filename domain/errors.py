@@ -55,10 +55,8 @@ class Unavailable(ScarlogError):
     code = "unavailable"
 
 
-class Damaged(ScarlogError):
+class Damaged(Refused):
     """Something stored is not as it was written. To send the request again cannot help."""
-
-    code = "refused"
 
     def __init__(self, what: str) -> None:
         super().__init__(f"{what}. The operator can save all that is sound with `scarlog salvage`.")

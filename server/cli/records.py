@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from scarlog.domain.errors import Damaged, Invalid, NotFound, Refused
+from scarlog.domain.errors import Invalid, NotFound, Refused
 from scarlog.server.cli.files import is_sqlite, opened, opened_to_read, progress_bar, written
 from scarlog.server.cli.options import DEFAULT_DB, Db
 
@@ -177,7 +177,7 @@ def _verify_database(location: str) -> None:
                 with progress_bar(f"Verifying {record.id}") as progress:
                     last = verify_table(database, record, progress)
                 say(f"OK: {_named(record)}. Commits: {record.seq:,}. Last hash: {last}")
-            except (Damaged, Invalid, Refused) as error:
+            except (Invalid, Refused) as error:
                 bad += 1
                 say(f"BAD: {_named(record)}. {error}")
     if bad:

@@ -7,6 +7,8 @@ from msgspec import Struct
 
 from scarlog.projections.audit import Entry
 from scarlog.projections.exports.formats import FORMATS
+from scarlog.projections.offers import FilledForm, Offers
+from scarlog.projections.screen import Action
 from scarlog.projections.why import Why
 from scarlog.server.contract.games import GameTypes, fill
 from scarlog.server.routes import node, pages, play, records, screen, seats, tables
@@ -71,6 +73,11 @@ OPERATIONS: dict[Callable[..., Any], Operation] = {
         query=play.AuditQuery,
     ),
     screen.list_rules: Operation("The installed games", ANYONE, dict[str, screen.Rules]),
+    screen.read_offers: Operation("The buttons and questions that the seat has now", SEAT, Offers),
+    screen.read_actions: Operation(
+        "All that one actor or box offers", SEAT, list[Action], query=screen.OffersQuery
+    ),
+    screen.read_form: Operation("The form of a half-made command", SEAT, FilledForm, body=screen.FormRequest),
     tables.list_tables: Operation("List the tables", ADMIN, tables.TableList),
     tables.create_table: Operation("Make a table and its GM's seat", ADMIN, Seated, 201, tables.NewTable),
     tables.edit_table: Operation("Edit a table", GM + ADMIN, body=tables.TableEdit),

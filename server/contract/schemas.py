@@ -5,6 +5,7 @@ decode, and a view that is only ever sent may be "this untagged struct or that o
 """
 
 import inspect
+from collections.abc import Mapping, Sequence
 from types import UnionType
 from typing import Annotated, Any, Union, get_args, get_origin
 
@@ -54,6 +55,8 @@ class Schemas:
         if origin is tuple and ... not in args:  # the two standards spell a tuple differently
             item = stand_in(any_of([self.of(arg) for arg in dict.fromkeys(args)]))
             return Annotated[list[item], Meta(min_length=len(args), max_length=len(args))]  # type: ignore[valid-type]
+        if origin in (Sequence, Mapping):
+            origin = list if origin is Sequence else dict
         if origin in (list, tuple, set, frozenset, dict) and args:
             return origin[tuple(map(self._simplify, args))]
         if inspect.isclass(origin) and issubclass(origin, Struct):

@@ -8,7 +8,7 @@ import pytest
 from websockets.asyncio.server import serve
 from websockets.frames import Frame, Opcode
 
-from scarlog.client import Api, Forbidden, Unauthorized, connect
+from scarlog.client import Api, Forbidden, Refused, Unauthorized, connect
 from tests.clients.drivers import Cable, javascript_client, python_client
 from tests.support.crowd import until
 from tests.support.node import node_project
@@ -268,6 +268,12 @@ async def test_a_commit_that_arrives_with_the_welcome_is_not_lost(client, gm):
         await client.open(f"http://127.0.0.1:{mock.sockets[0].getsockname()[1]}", "token", after=0)
         assert (await client.until(lambda seen: seen["commits"]))["commits"] == [1]
         await client.call("close")
+
+
+async def test_a_refusal_reaches_python_as_refused_and_in_its_own_words(server, gm):
+    async with connect(f"{server.url}/join#{gm.token}") as table:
+        with pytest.raises(Refused, match=r"Begin one with `start_combat`\.$"):
+            await table.send({"type": "end_combat"})
 
 
 async def test_python_makes_tables_and_seats(server):

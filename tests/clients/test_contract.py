@@ -182,6 +182,9 @@ def test_every_route_fits_openapi(server, openapi, rules):
     code = call("POST", f"{table}/join-link", gm, 201, ids)["join_code"]
     hero = call("GET", "/v1/join", code)["heroes"][0]["id"]
     call("POST", "/v1/join", code, 201, json={"name": "Bo", "actor": hero})
+    call("GET", f"{table}/offers", gm, ids=ids)
+    (action, *_) = call("GET", f"{table}/actions", gm, ids=ids, params={"actor": hero})
+    call("POST", f"{table}/form", gm, ids=ids, json={"command": action["command"]})
     for path in ("/v1/tables", "/v1/address", "/v1/asyncapi.json", "/v1/openapi.json"):
         call("GET", path, ADMIN)
 

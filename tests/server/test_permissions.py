@@ -32,6 +32,7 @@ PLAYERS = {
         "deal_damage": "attacker target pool points spread",
         "allocate": "prompt spread",
         "draw_action": "actor deck",
+        "next_turn": "",
     },
 }
 HITS = {
@@ -70,8 +71,7 @@ def gm(server, rules):
     gm = server.new_table(rules)
     gm.add("chen"), gm.add("mara"), gm.add("spy", visibility="hidden")
     gm.chen, gm.mara = gm.seat("player", "chen", "spy"), gm.seat("player", "mara")
-    if rules == "dino-pirates":
-        gm.do("start_combat", actors=["chen"])
+    gm.do("start_combat", actors=["chen"])
     gm.do(**HITS[rules]("chen")), gm.do(**HITS[rules]("mara"))
     gm.prompts = {prompt["actor"]: id for id, prompt in gm.state()["prompts"].items()}
     return gm
