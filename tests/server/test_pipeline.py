@@ -8,6 +8,7 @@ from msgspec.json import encode
 from msgspec.structs import replace
 
 from scarlog.domain.errors import NotFound
+from scarlog.projections.dino_pirates.views import CombatantView
 from scarlog.server.store.database import Database
 from scarlog.server.store.directory import Directory
 from scarlog.server.tables.pipeline import play
@@ -33,7 +34,10 @@ async def add(table, name, seat=None, **options):
 
 @pytest.mark.parametrize("dry_run", [False, True])
 async def test_a_games_view_that_cannot_be_encoded_stores_nothing(table, dry_run):
-    sound, table.book = table.book, replace(table.book, actor_view=lambda actor: object())
+    def unencodable(actor) -> CombatantView:
+        return object()
+
+    sound, table.book = table.book, replace(table.book, actor_view=unencodable)
     with pytest.raises(TypeError):
         await add(table, "chen", dry_run=dry_run)
     table.book = sound
