@@ -57,7 +57,7 @@ class Dice:
 
     def has_entered(self, actor: str, purpose: str) -> bool:
         alike = self._on_hand.get((actor, purpose))
-        return alike is not None and any(die.entered and not die.prompt for die in alike)
+        return alike is not None and any(die.entered and die.prompt in (None, self.blow) for die in alike)
 
     def roll(self, actor: str, purpose: str, sides: int = 20) -> Die:
         die = (self._on_hand and self._take(actor, purpose, sides)) or self._new(actor, purpose, sides)

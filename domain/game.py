@@ -9,6 +9,14 @@ from scarlog.domain.actors import ActorAdded, ActorRemoved, ActorSet, AddActor, 
 from scarlog.domain.amend import Amend, Amended
 from scarlog.domain.codec import Codec, Upcaster
 from scarlog.domain.commit import Commit
+from scarlog.domain.conditions import (
+    AddCondition,
+    ConditionAdded,
+    ConditionEnded,
+    ConditionWore,
+    RemoveCondition,
+)
+from scarlog.domain.notes import Note, Noted
 from scarlog.domain.play import Command, NoTurns
 from scarlog.domain.prompts import PromptClosed, PromptOpened, Settle
 from scarlog.domain.replay import AnswerReplaced, DieAdded, StepDropped
@@ -18,6 +26,12 @@ from scarlog.domain.timeline import EndSession, Redo, Rewind, Rewound, SessionEn
 from scarlog.domain.values import MAX_SIDES, Faces, Id, Name, Seq, Strict
 
 C = TypeVar("C", bound=Command)
+
+# Every game gets each of these sets of commands and events, unless it has its own by one of those names.
+_SHARED: list[tuple[list[Any], list[Any]]] = [
+    ([AddCondition, RemoveCondition], [ConditionAdded, ConditionWore, ConditionEnded]),
+    ([Note], [Noted]),
+]
 
 
 class Request(Strict, Generic[C], frozen=True, tag_field="type", tag="command"):
@@ -56,10 +70,9 @@ class Game(Codec):
 
         self.prompts = list(prompts)
         self.prompt = prompt = _any_of(self.prompts)
+        commands, events = _with_shared(list(commands), list(events))
         steps = [add_actor, _of(AddActors, add_actor), Settle, *commands, *self.turns.commands]
-        self.steps: dict[str, Any] = {
-            str((get_origin(each) or each).__struct_config__.tag): each for each in steps
-        }
+        self.steps: dict[str, Any] = {_tag(each): each for each in steps}
         self.command_types = [*steps, Rewind, Undo, Redo, _of(Amend, _any_of(steps)), EndSession]
         self.event_types = [
             *(_of(ActorAdded, actor), _of(ActorSet, actor), ActorRemoved, Died),
@@ -72,6 +85,19 @@ class Game(Codec):
         self.requests: Decoder[Request[Command]] = Decoder(_of(Request, _any_of(self.command_types)))
         commit = _of(Commit, _any_of(self.event_types))
         super().__init__(commit, _any_of(steps), _of(State, actor, prompt, scene), scene, upcasters)
+
+
+def _with_shared(commands: list[Any], events: list[Any]) -> tuple[list[Any], list[Any]]:
+    for shared_commands, shared_events in _SHARED:
+        own = {_tag(each): get_origin(each) or each for each in (*commands, *events)}
+        if all(issubclass(own.get(_tag(each), each), each) for each in (*shared_commands, *shared_events)):
+            commands += [each for each in shared_commands if _tag(each) not in own]
+            events += [each for each in shared_events if _tag(each) not in own]
+    return commands, events
+
+
+def _tag(kind: Any) -> str:
+    return str((get_origin(kind) or kind).__struct_config__.tag)
 
 
 # These types are put together at run time, where a type checker cannot follow.

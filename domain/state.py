@@ -1,12 +1,31 @@
 """What a table holds, and the events that change it. Each game extends these types."""
 
 from collections.abc import Iterable
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Generic, Literal, Self, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from scarlog.domain.values import Visibility, snake_case
+
+Until = Literal["scene", "removed", "turn"]  # the last is its actor's next turn
+
+
+class Condition(Struct, frozen=True, gc=False, omit_defaults=True):
+    """One that was put on an actor."""
+
+    name: str
+    rounds: int | None = None  # how many are left
+    until: Until = "scene"
+    modifiers: dict[str, int] = {}
+    times: int = 1  # for one that grows worse when it is added again
+
+
+class Clock(Struct, frozen=True, gc=False):
+    """The turn in which a condition began, and the last round that has been counted for it."""
+
+    turn: str | None
+    round: int
 
 
 class Actor(Struct, frozen=True, gc=False, kw_only=True):
@@ -15,9 +34,22 @@ class Actor(Struct, frozen=True, gc=False, kw_only=True):
     kind: str
     visibility: Visibility
     dead: bool = False
+    imposed: tuple[Condition, ...] = ()
 
     def conditions(self) -> list[str]:
+        """Those that follow from its state. Scarlog shows the imposed ones after them."""
         raise NotImplementedError
+
+    def condition(self, name: str) -> Condition | None:
+        return next((each for each in self.imposed if each.name == name), None)
+
+    def awaiting_turn(self) -> list[str]:
+        """The conditions that end with its next turn. Everyone may have one as a combat starts."""
+        return [each.name for each in self.imposed if each.until == "turn"]
+
+    def has(self, name: str) -> bool:
+        """Whether that condition was put on it."""
+        return bool(self.imposed) and self.condition(name) is not None
 
     @property
     def takes_turns(self) -> bool:

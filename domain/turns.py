@@ -6,9 +6,10 @@ from typing import Annotated, Any, Self
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from scarlog.domain.conditions import due_at_round, due_at_turn, end_conditions
 from scarlog.domain.errors import Refused
 from scarlog.domain.play import AnyPlay, Command, NoTurns
-from scarlog.domain.state import ActorEvent, AnyState, Event, Scene
+from scarlog.domain.state import ActorEvent, AnyState, Clock, Event, Scene
 from scarlog.domain.values import MAX_ACTORS, Ask, Id
 
 
@@ -25,6 +26,8 @@ class TurnScene(Scene, frozen=True):
     round: int = 0  # 0 outside combat
     order: tuple[Place, ...] = ()
     turn: str | None = None
+    # By actor, then condition. They are kept here since they may name a hidden actor's turn.
+    clocks: dict[str, dict[str, Clock]] = {}
 
     def ids(self) -> list[str]:
         return [place.actor for place in self.order]
@@ -34,7 +37,7 @@ class TurnScene(Scene, frozen=True):
         return ids[ids.index(self.turn) + 1 :] if self.turn in ids else []
 
     def out_of_combat(self) -> Self:
-        return replace(self, round=0, order=(), turn=None)
+        return replace(self, round=0, order=(), turn=None, clocks={})
 
     def following(self) -> Self:
         return replace(self.out_of_combat(), number=self.number + 1)
@@ -44,7 +47,24 @@ class OrderSet(Event, frozen=True):
     order: tuple[Place, ...]
 
     def apply(self, state: AnyState) -> None:
-        state.scene = replace(state.scene, order=self.order)
+        old, state.scene = state.scene, replace(state.scene, order=self.order)
+        if old.clocks and (gone := set(old.ids()) - set(state.scene.ids())):
+            heirs = dict(zip(old.ids(), [*old.ids()[1:], None], strict=True))
+            clocks = {
+                id: {
+                    name: replace(clock, turn=heirs[clock.turn]) if clock.turn in gone else clock
+                    for name, clock in own.items()
+                }
+                for id, own in old.clocks.items()
+            }
+            state.scene = replace(state.scene, clocks=clocks)
+
+
+class Reordered(Event, frozen=True):
+    """For the GM alone: a move past a hidden actor changes nothing that players see."""
+
+    actor: str
+    before: str | None = None
 
 
 class RoundBegan(Event, frozen=True):
@@ -78,6 +98,24 @@ def shown_round(state: AnyState) -> int:
     scene: TurnScene = state.scene
     turn = shown_turn(state)
     return scene.round + (turn not in (None, scene.turn) and turn not in scene.still_to_act())
+
+
+def foreseen(state: AnyState) -> tuple[AnyState, list[ActorEvent]]:
+    """The table as the turn that players are shown will find it, and what runs down on the way there."""
+    scene = state.scene
+    turn = scene.turn if isinstance(scene, TurnScene) else None
+    if turn is None or state.actors[turn].visibility != "hidden" or not (turn := shown_turn(state)):
+        return state, []
+    ahead = [(id, scene.round) for id in scene.still_to_act()]
+    ahead += [(id, scene.round + 1) for id in (None, *scene.ids())]
+    draft, events = state.draft(), []
+    for id, round in ahead:
+        for event in due_at_turn(draft, id, round) if id else due_at_round(draft, round):
+            event.apply(draft)
+            events.append(event)
+        if id == turn:
+            break
+    return (draft, events) if events else (state, [])
 
 
 class StartCombat(Command, frozen=True):
@@ -130,10 +168,13 @@ class NextRound(Command, frozen=True):
         rules, scene = _rules(play), play.state.scene
         rules.end_turn(play)
         for id in scene.still_to_act() if scene.round else list(play.state.actors):
+            if scene.round:
+                _emit(play, due_at_turn(play.state, id, scene.round))
             rules.pass_over(play, id)
         if scene.round:
             rules.next_round(play)
         else:
+            _emit(play, due_at_round(play.state, 0))
             rules.begin_round(play, 0)
 
 
@@ -143,15 +184,46 @@ class EndCombat(Command, frozen=True):
     def decide(self, play: AnyPlay) -> None:
         _require_combat(play)
         play.emit(CombatEnded())
+        end_conditions(play, play.state.actors, "time", "turn")
         for id in list(play.state.actors):
             _rules(play).pass_over(play, id)
+
+
+class Reorder(Command, frozen=True):
+    """Move an actor to just before another, or else to the end of the order."""
+
+    actor: Id
+    before: Annotated[Id | None, Ask("Just before", blank="Nobody: go last")] = None
+
+    def decide(self, play: AnyPlay) -> None:
+        _require_combat(play)
+        rules, scene = _rules(play), play.state.scene
+        for id in filter(None, (self.actor, self.before)):
+            if play.actor(id).id not in scene.ids():
+                raise Refused(f"{play.actor(id).name} is not in this combat.")
+        places = {place.actor: place for place in scene.order}
+        ids = [id for id in places if id != self.actor]
+        ids.insert(ids.index(self.before) if self.before in ids else len(ids), self.actor)
+        if ids == scene.ids() or self.before == self.actor:
+            raise Refused(f"{play.actor(self.actor).name} has that place already.")
+        play.emit(Reordered(self.actor, self.before))
+        play.emit(OrderSet(tuple(places[id] for id in ids)))
+
+        waiting = scene.still_to_act()
+        if (
+            self.actor == scene.turn
+        ):  # it gives up the turn, and has it again if its new place is still to come
+            if not rules.pass_turn(play, ids[ids.index(waiting[0]) :] if waiting else []):
+                rules.next_round(play)
+        elif self.before == scene.turn and self.actor in waiting:  # it cuts in
+            rules.pass_turn(play, [self.actor])
 
 
 class Turns(NoTurns):
     """Give one to `Game`, with a scene that extends `TurnScene`. A game overrides what its rules add."""
 
-    commands: Sequence[type[Command]] = (StartCombat, NextTurn, NextRound, EndCombat)
-    events: Sequence[type[Event]] = (OrderSet, RoundBegan, TurnBegan, CombatEnded)
+    commands: Sequence[type[Command]] = (StartCombat, NextTurn, NextRound, EndCombat, Reorder)
+    events: Sequence[type[Event]] = (OrderSet, Reordered, RoundBegan, TurnBegan, CombatEnded)
 
     def fights(self, actor: Any) -> bool:
         """Whether it is in a combat that does not name its actors."""
@@ -187,6 +259,7 @@ class Turns(NoTurns):
     def pass_turn(self, play: AnyPlay, ids: list[str]) -> bool:
         """Give the turn to the first of these who can take one. Returns whether anyone could."""
         for id in ids:
+            _emit(play, due_at_turn(play.state, id, play.state.scene.round))
             if play.state.actors[id].takes_turns:
                 self.begin_turn(play, id)
                 return True
@@ -194,8 +267,14 @@ class Turns(NoTurns):
         return False
 
     def next_round(self, play: AnyPlay) -> None:
+        _emit(play, due_at_round(play.state, play.state.scene.round + 1))
         self.begin_round(play, play.state.scene.round + 1)
         self.pass_turn(play, play.state.scene.ids())
+
+
+def _emit(play: AnyPlay, events: list[ActorEvent]) -> None:
+    for event in events:
+        play.emit(event)
 
 
 def _rules(play: AnyPlay) -> Turns:

@@ -11,6 +11,7 @@ from scarlog.domain.errors import Invalid, ScarlogError, TooLarge
 T = TypeVar("T")
 
 MAX_NAME = 200
+MAX_LINE = 2000
 MAX_NUMBER = 999
 MAX_ACTORS = 500
 MAX_SIDES = 1000
@@ -32,12 +33,14 @@ class Ask(msgspec.Struct, frozen=True):
     inverted: bool = False  # a box that is ticked for false
     ordered: bool = False  # the order of the ticks matters
     labels: tuple[str, ...] = ()  # for the values of a `Literal`, in their order
+    keys: tuple[str, ...] = ()  # those to offer, for a mapping that takes any
     hidden: bool = False
 
 
 ID = Meta(max_length=2 * MAX_NAME, pattern=_ONE_LINE)  # a prompt's id contains its actor's
 
 Name = Annotated[str, Meta(max_length=MAX_NAME, pattern=_ONE_LINE)]
+Line = Annotated[str, Meta(max_length=MAX_LINE, pattern=_ONE_LINE)]
 Id = Annotated[str, ID]  # a form offers the actors for one
 Bonus = Annotated[int, Meta(ge=-MAX_NUMBER, le=MAX_NUMBER)]
 Amount = Annotated[int, Meta(ge=0, le=MAX_NUMBER)]

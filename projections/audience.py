@@ -5,7 +5,9 @@ from typing import Any
 
 from msgspec import Struct
 
+from scarlog.domain.conditions import ConditionEnded
 from scarlog.domain.state import Actor, ActorEvent, AnyState, Event, Prompt
+from scarlog.domain.turns import TurnBegan, foreseen
 from scarlog.projections.frames import (
     ActorView,
     AnyChanges,
@@ -34,7 +36,8 @@ class Account(Struct, gc=False):
 
 
 def state_view(book: Rulebook, state: AnyState, players: bool, plays: Collection[str] = ()) -> AnyStateView:
-    actors = {id: view for id, actor in state.actors.items() if (view := _actor(book, actor, players))}
+    shown = foreseen(state)[0] if players else state
+    actors = {id: view for id, actor in shown.actors.items() if (view := _actor(book, actor, players))}
     prompts = {
         id: seen for id, each in state.prompts.items() if (seen := _prompt(book, state, each, players))
     }
@@ -64,16 +67,21 @@ def own_prompts(before: AnyState, after: AnyState) -> OwnPrompts:
 
 
 def for_gm(book: Rulebook, events: list[Event], cast: Cast) -> Account:
-    old, new, say = cast.before, cast.after, book.narrator.sentences
+    say = book.narrator.sentences
+    sentences = [say[type(event)](event, cast) for event in events]
+    return Account(events, sentences, _changes(book, _changed_actors(book, cast), cast, players=False))
+
+
+def _changed_actors(book: Rulebook, cast: Cast) -> dict[str, Any]:
+    old, new = cast.before, cast.after
     actors: dict[str, Any] = {}
     if old != new:  # which is quick, as the actors that a step leaves alone are the very same objects
         for id, actor in new.items():
             if actor is not (was := old.get(id)) and actor != was:
-                actors[id] = book.actor_view(actor)
+                actors[id] = book.view(actor)
         if old.keys() != new.keys():
             actors |= dict.fromkeys(id for id in old if id not in new)
-    sentences = [say[type(event)](event, cast) for event in events]
-    return Account(events, sentences, _changes(book, actors, cast, players=False))
+    return actors
 
 
 def for_players(book: Rulebook, full: Account, cast: Cast) -> Account:
@@ -81,7 +89,11 @@ def for_players(book: Rulebook, full: Account, cast: Cast) -> Account:
     say, public = book.narrator.sentences, book.narrator.public
     events: list[Event] = []
     sentences: list[str] = []
+    run_out: list[Event] = []
     for event, sentence in zip(full.events, full.sentences, strict=True):
+        if type(event) is ConditionEnded and event.cause == "time":
+            run_out.append(event)
+            continue
         if show := public.get(type(event)):
             shown = show(event, cast)
         else:
@@ -94,28 +106,40 @@ def for_players(book: Rulebook, full: Account, cast: Cast) -> Account:
                 events.append(each)
                 sentences.append(say[type(each)](each, cast))
 
+    # Players are shown the next turn during a hidden actor's, so they hear early of what runs out before it.
+    changed, (before, told), (after, ahead) = full.changes.actors, *map(foreseen, cast.states)
+    if told or ahead:
+        cast = Cast(before, after)
+        changed = _changed_actors(book, cast)
+        run_out += ahead if any(isinstance(event, TurnBegan) for event in full.events) else ()
+    for event in run_out:
+        if type(event) is ConditionEnded and event not in told and cast.is_open(event.actor):
+            events.append(event)
+            sentences.append(say[ConditionEnded](event, cast))
+
     actors: dict[str, Any] = {}
-    for id, view in full.changes.actors.items():
+    for id, view in changed.items():
         if cast.is_open(id):
             actors[id] = view
             continue
         old, new = _actor(book, cast.before.get(id), True), _actor(book, cast.after.get(id), True)
         if old != new:
             actors[id] = new
-            if sighting := _sighting(old, new):
+            if sighting := _sighting(old, new, cast):
                 events.append(sighting)
                 sentences.append(say[type(sighting)](sighting, cast))
     return Account(events, sentences, _changes(book, actors, cast, players=True))
 
 
-def _sighting(old: ActorView | None, new: ActorView | None) -> Event | None:
+def _sighting(old: ActorView | None, new: ActorView | None, cast: Cast) -> Event | None:
     """What players notice of an actor whose events they do not get. It rests on their own view alone."""
     if new is None:
         return None
     if old is None:
         return ActorRevealed(new.id)
-    gained = [condition for condition in new.conditions if condition not in old.conditions]
-    lost = [condition for condition in old.conditions if condition not in new.conditions]
+    routine = cast.before[new.id].awaiting_turn() + cast.after[new.id].awaiting_turn()
+    gained = [condition for condition in new.conditions if condition not in (*old.conditions, *routine)]
+    lost = [condition for condition in old.conditions if condition not in (*new.conditions, *routine)]
     return ConditionsChanged(new.id, gained, lost) if gained or lost else None
 
 
@@ -123,8 +147,8 @@ def _actor(book: Rulebook, actor: Actor | None, players: bool) -> ActorView | No
     if actor is None or (players and actor.visibility == "hidden"):
         return None
     if players and actor.visibility == "masked":
-        return ActorView(actor.id, actor.name, actor.kind, "masked", actor.conditions())
-    return book.actor_view(actor)
+        return book.masked_view(actor)
+    return book.view(actor)
 
 
 def _prompt(book: Rulebook, state: AnyState, prompt: Prompt | None, players: bool) -> Struct | None:

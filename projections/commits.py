@@ -1,6 +1,7 @@
 """A commit as each audience sees it, live or in the log."""
 
 from collections.abc import Collection, Iterator
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -93,13 +94,19 @@ class CommitProjector:
         """The actors around a commit, as an audience may now know of them."""
         if not (players and self._veil):
             return Cast(before, after)
-        return Cast(self._veil.over(before, seq - 1, seq - 1), self._veil.over(after, seq, seq))
+        over = self._veil.over
+        return Cast(over(before, seq - 1, seq - 1), over(after, seq, seq), partial(self._stands, seq))
 
     def around_step(self, tip: int, step: int, before: AnyState, after: AnyState, players: bool) -> Cast:
         """The same for a step in the version that the branch to `tip` has."""
         if not (players and self._veil):
             return Cast(before, after)
-        return Cast(self._veil.over(before, tip, step - 1), self._veil.over(after, tip, step))
+        over = self._veil.over
+        return Cast(over(before, tip, step - 1), over(after, tip, step), partial(self._stands, step))
+
+    def _stands(self, step: int, event: Event) -> bool:
+        version = self.history.live.version(step)
+        return bool(version and event in version.step.events)
 
     def account(self, tip: int, step: int, played: _Played, players: bool) -> Account:
         events, before, after = played

@@ -4,14 +4,20 @@ from collections import Counter
 from datetime import datetime
 from typing import Any, Generic, TypeVar
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from scarlog.domain.commit import AnyCommit, E
 from scarlog.domain.seats import Author, Seat
+from scarlog.domain.state import Condition
 from scarlog.domain.values import Visibility, snake_case
 
 
-class ActorView(Struct, frozen=True, gc=False):
+class _Imposed(Struct, frozen=True, gc=False, kw_only=True):
+    # Scarlog fills this in, for an open actor that has any. By keyword, so a game's fields come first.
+    imposed: tuple[Condition, ...] | UnsetType = UNSET
+
+
+class ActorView(_Imposed, frozen=True):
     """All that a masked actor shows. A game extends it for open ones."""
 
     id: str

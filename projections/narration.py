@@ -7,6 +7,8 @@ import msgspec
 from msgspec.structs import replace
 
 from scarlog.domain.actors import ActorAdded, ActorRemoved, ActorSet, Died
+from scarlog.domain.conditions import ConditionAdded, ConditionEnded, ConditionWore
+from scarlog.domain.notes import Noted
 from scarlog.domain.prompts import PromptClosed, PromptOpened
 from scarlog.domain.replay import AnswerReplaced, DieAdded, StepDropped
 from scarlog.domain.salvage import CommitLost, StateRecovered
@@ -20,9 +22,12 @@ T = TypeVar("T", bound=Event)
 class Cast:
     """The actors of one step, by name and by how much of them players see."""
 
-    __slots__ = ("after", "before", "states")
+    __slots__ = ("after", "before", "stands", "states")
 
-    def __init__(self, before: AnyState, after: AnyState) -> None:
+    def __init__(
+        self, before: AnyState, after: AnyState, stands: Callable[[Event], bool] = lambda event: True
+    ) -> None:
+        self.stands = stands  # whether no undo or amend has since taken that event back
         self.states = before, after
         self.before = before.actors
         self.after = after.actors
@@ -100,6 +105,10 @@ def counted(number: int, noun: str) -> str:
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
 
 
+def signed_list(amounts: dict[str, int]) -> str:
+    return ", ".join(f"{name.replace('_', ' ')} {amount:+}" for name, amount in amounts.items())
+
+
 class ActorRevealed(ActorEvent, frozen=True):
     """For players only: an actor that they could not see before."""
 
@@ -117,6 +126,8 @@ COMMON.phrases(ActorRevealed, "appears.")
 COMMON.phrases(ActorRemoved, "leaves the table.")
 COMMON.phrases(Died, "is dead.")
 COMMON.shows_masked(ActorRemoved)
+COMMON.keeps_quiet(ConditionWore)
+COMMON.public[ConditionWore] = lambda event, cast: None  # its moment could tell of a hidden actor's turn
 COMMON.phrases(PromptOpened, "has a prompt to answer.")
 COMMON.announces(SessionEnded, SceneEnded)
 COMMON.sentences[SceneEnded] = lambda event, cast: f"Scene {event.number} ends."
@@ -163,6 +174,36 @@ def _conditions(event: ConditionsChanged, cast: Cast) -> str:
         if conditions
     ]
     return f"{cast.name(event.actor)}: {'; '.join(parts)}."
+
+
+@COMMON.says(ConditionAdded)
+def _condition_added(event: ConditionAdded, cast: Cast) -> str:
+    if event.until == "turn":
+        return ""
+    numbers = f" ({signed_list(event.modifiers)})" if event.modifiers else ""
+    span = {"scene": "for the scene", "removed": "until it is removed"}[event.until]
+    span = f"for {counted(event.rounds, 'round')}" if event.rounds else span
+    again = " again" if event.times > 1 else ""
+    return f"{cast.name(event.actor)} is {event.name.replace('_', ' ')}{again}{numbers}, {span}."
+
+
+@COMMON.says(ConditionEnded)
+def _condition_ended(event: ConditionEnded, cast: Cast) -> str:
+    was = cast.before[event.actor].condition(event.name) if event.actor in cast.before else None
+    if event.cause != "removed" and (not was or was.until == "turn"):
+        return ""
+    return f"{cast.name(event.actor)} is no longer {event.name.replace('_', ' ')}."
+
+
+@COMMON.says(Noted)
+def _noted(event: Noted, cast: Cast) -> str:
+    return f"{'Secret note' if event.secret else 'Note'}: {event.text}"
+
+
+@COMMON.shows(Noted)
+def _seen_note(event: Noted, cast: Cast) -> Event | None:
+    """One that the GM took back may have been meant as a secret."""
+    return event if not event.secret and cast.stands(event) else None
 
 
 @COMMON.says(PromptClosed)

@@ -19,6 +19,7 @@ from scarlog.projections.screen.actions import usual_question
 from scarlog.projections.screen.card import AnyPart
 from scarlog.projections.screen.description import usual_attack
 from scarlog.projections.screen.forms import DOERS, Field, dice_field, titled
+from scarlog.projections.screen.shared import fit_shared, shared_actions, shared_scene_actions
 from scarlog.projections.screen.viewer import Json, count_dice
 
 
@@ -80,7 +81,7 @@ def offers(projector: CommitProjector, viewer: Viewer) -> Offers:
     prompts = {id: _question(book, viewer, each) for id, each in oldest.items() if viewer.plays(id)}
     found_offers = Offers(
         projector.history.seq,
-        allowed(viewer, screen.scene_actions(viewer)),
+        allowed(viewer, [*screen.scene_actions(viewer), *shared_scene_actions(viewer)]),
         actors,
         prompts,
         screen.mood(viewer),
@@ -93,6 +94,11 @@ def offers(projector: CommitProjector, viewer: Viewer) -> Offers:
             projector.first_sentence(history.cursor_at(cursor.redo - 1).step) if cursor.redo else None
         )
     return found_offers
+
+
+def menu(book: Rulebook, viewer: Viewer, actor: Any) -> list[Action]:
+    """All that one actor offers."""
+    return allowed(viewer, [*book.screen.actions(viewer, actor), *shared_actions(viewer, actor)], actor)
 
 
 def allowed(viewer: Viewer, actions: Iterable[Action], actor: Any = None) -> list[Action]:
@@ -142,6 +148,7 @@ def correction_form(book: Rulebook, viewer: Viewer, command: Json, step: AnyStep
 
 def _command_fields(book: Rulebook, viewer: Viewer, command: Json) -> list[Field]:
     made = Form(viewer, command)
+    fit_shared(made)
     if fit := book.screen.forms.get(made.type):
         fit(made)
     return list(made.fields.values())

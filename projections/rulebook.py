@@ -6,10 +6,11 @@ from importlib.metadata import EntryPoint, entry_points
 from typing import Any, get_args, get_type_hints
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from scarlog.domain.errors import Invalid, Refused
 from scarlog.domain.game import Game
-from scarlog.domain.state import AnyState
+from scarlog.domain.state import Actor, AnyState
 from scarlog.projections.checkup import flaws_in_rules, flaws_in_screen, flaws_in_views
 from scarlog.projections.frames import ActorView
 from scarlog.projections.keepsakes import Keepsakes
@@ -55,6 +56,16 @@ class Rulebook(Struct, frozen=True, kw_only=True):
         ):
             raise TypeError(f"{self.title} is not complete: {'; '.join(flaws)}.")
 
+    def view(self, actor: Actor) -> ActorView:
+        """The game's view of an actor, with the conditions that were put on it."""
+        view = self.actor_view(actor)
+        if not actor.imposed:
+            return view
+        return replace(view, conditions=_with_imposed(view.conditions, actor), imposed=actor.imposed)
+
+    def masked_view(self, actor: Actor) -> ActorView:
+        return ActorView(actor.id, actor.name, actor.kind, "masked", _with_imposed(actor.conditions(), actor))
+
     @property
     def view_type(self) -> Any:
         """Of a union, the first."""
@@ -67,6 +78,10 @@ class Rulebook(Struct, frozen=True, kw_only=True):
 
     def as_line(self, view: dict[str, Any]) -> str:
         return self.gauge(view) if self.gauge else as_line(self.card, view)
+
+
+def _with_imposed(conditions: list[str], actor: Actor) -> list[str]:
+    return [*conditions, *(each.name for each in actor.imposed if each.name not in conditions)]
 
 
 class BrokenGame(Struct, frozen=True):

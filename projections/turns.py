@@ -6,7 +6,15 @@ from typing import Any
 from msgspec import Struct
 
 from scarlog.domain.state import AnyState, Event
-from scarlog.domain.turns import CombatEnded, OrderSet, RoundBegan, TurnBegan, shown_round, shown_turn
+from scarlog.domain.turns import (
+    CombatEnded,
+    OrderSet,
+    Reordered,
+    RoundBegan,
+    TurnBegan,
+    shown_round,
+    shown_turn,
+)
 from scarlog.projections.narration import Cast, Narrator
 
 
@@ -36,6 +44,12 @@ def narrate_turns(
 ) -> None:
     """A game that extends these events gives its own types, and how to make its event for an actor's turn."""
     narrator.keeps_quiet(OrderSet)
+    narrator.says(Reordered)(
+        lambda event, cast: (
+            f"{cast.name(event.actor)} now goes "
+            + (f"just before {cast.name(event.before)}." if event.before else "last.")
+        )
+    )
     narrator.announces(CombatEnded)
     narrator.says(CombatEnded)(lambda event, cast: "The combat ends.")
     narrator.says(turn_began)(lambda event, cast: f"It is {cast.name(event.actor)}'s turn.")

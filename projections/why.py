@@ -63,7 +63,7 @@ class _Inquiry:
         book, actor = self.projector.book, state.actors.get(self.actor)
         if actor is None or (self.players and actor.visibility != "open"):
             return {}
-        return book.keepsakes.boxes(book.actor_view(actor))
+        return book.keepsakes.boxes(book.view(actor))
 
     def reasons(self, box: str) -> Iterator[Reason]:
         history = self.projector.history

@@ -7,20 +7,17 @@ from msgspec.structs import replace
 
 from scarlog.domain.dino_pirates.combat import enter_scene
 from scarlog.domain.dino_pirates.dying import able_to_act, strain
+from scarlog.domain.dino_pirates.hits import Hit
 from scarlog.domain.dino_pirates.objects import destroy
-from scarlog.domain.dino_pirates.rerolls import Wait
-from scarlog.domain.dino_pirates.saves import DamageIgnored, SavePrompt
+from scarlog.domain.dino_pirates.rerolls import AskGm, Wait
+from scarlog.domain.dino_pirates.saves import DamageIgnored
 from scarlog.domain.dino_pirates.sheet import UNARMED, Weapon
 from scarlog.domain.dino_pirates.state import Combatant, DinoPlay
 from scarlog.domain.dino_pirates.to_hit import roll_to_hit
 from scarlog.domain.errors import Invalid, Refused
 from scarlog.domain.play import Command
-from scarlog.domain.prompts import open_prompt
 from scarlog.domain.state import Event
 from scarlog.domain.values import MAX_ACTORS, Ask, Bonus, Id, Name
-
-CHARACTER_DIFFICULTY = 15
-OBJECT_DIFFICULTY = 10
 
 
 class AttackMade(Event, frozen=True):
@@ -29,6 +26,8 @@ class AttackMade(Event, frozen=True):
     attacker: str | None = None
     weapon: str | None = None
     damage_bonus: int | None = None  # None only in the players' view
+    damage_type: str | None = None
+    added: dict[str, int] = {}  # to the damage, by the attacker's conditions
 
 
 class Attack(Command, frozen=True):
@@ -36,7 +35,7 @@ class Attack(Command, frozen=True):
 
     player_fields = frozenset(
         {"attacker", "targets", "weapon", "damage_bonus", "modifier", "lethal"}
-        | {"roll_to_hit", "attack_modifier", "ranged", "minion_row"}
+        | {"roll_to_hit", "attack_modifier", "ranged", "minion_row", "damage_type"}
     )
 
     targets: Annotated[list[Id], Meta(min_length=1, max_length=MAX_ACTORS)]
@@ -45,6 +44,7 @@ class Attack(Command, frozen=True):
     damage_bonus: Annotated[Bonus | None, Ask("Damage", initial=0)] = None
     modifier: Annotated[Bonus, Ask("Extra")] = 0
     lethal: Annotated[bool | None, Ask("Non-lethal", inverted=True)] = None
+    damage_type: Annotated[Name | None, Ask(hint="Such as fire.")] = None
     roll_to_hit: bool = False
     attack_modifier: Annotated[Bonus, Ask("To-hit modifier")] = 0
     ranged: Annotated[bool, Ask("Thrown or shot")] = False  # for any weapon that is not ranged itself
@@ -52,8 +52,7 @@ class Attack(Command, frozen=True):
     save_modifier: Annotated[Bonus | None, Ask(initial=0)] = None
     ruling: Annotated[Literal["ineffective", "destroying"] | None, Ask("Ruling on objects")] = None
     wait: Wait = None
-    # Prompts for the GM's own targets too, so that a villain can re-roll.
-    ask_gm: Annotated[bool | None, Ask("Let me see my own dice first")] = None
+    ask_gm: AskGm = None
 
     def acting(self, play: DinoPlay) -> str | None:
         return self.attacker
@@ -64,14 +63,19 @@ class Attack(Command, frozen=True):
         weapon = self._weapon(attacker)
         if self.ranged:
             weapon = replace(weapon, ranged=True)
-        strength = attacker.score("strength") if attacker and weapon.adds_strength else 0
-        bonus = weapon.damage + strength + self.modifier
+        bonus, added = weapon.damage + self.modifier, {}
+        if attacker:
+            bonus += attacker.modifier("damage") + weapon.adds_strength * attacker.score("strength")
+            added = attacker.added("damage", "strength") if weapon.adds_strength else attacker.added("damage")
+        damage_type = self.damage_type or weapon.damage_type or None
         lethal = weapon.lethal if self.lethal is None else self.lethal
 
         for actor in (attacker, *targets):
             if actor and actor.away:
                 enter_scene(play, actor.id)
-        play.emit(AttackMade(self.targets, lethal, self.attacker, weapon.name or None, bonus))
+        play.emit(
+            AttackMade(self.targets, lethal, self.attacker, weapon.name or None, bonus, damage_type, added)
+        )
         outcomes = {}
         if self.roll_to_hit:
             if not attacker:
@@ -79,8 +83,16 @@ class Attack(Command, frozen=True):
             outcomes = roll_to_hit(play, attacker, targets, weapon, self.attack_modifier)
         for target in targets:
             outcome = outcomes.get(target.id)
-            if outcome != "miss":
-                self._hit(play, attacker, target, bonus + weapon.critical * (outcome == "critical"), lethal)
+            if outcome == "miss":
+                continue
+            if not (self.ruling and target.is_object):
+                damage = bonus + weapon.critical * (outcome == "critical")
+                hit = Hit(damage, lethal, damage_type, self.save_modifier or 0, self.minion_row, attacker)
+                hit.land(play, target, self.wait, self.ask_gm)
+            elif self.ruling == "destroying":
+                destroy(play, target.id)
+            else:
+                play.emit(DamageIgnored(target.id, "ineffective"))
         if attacker:
             strain(play, attacker)
 
@@ -115,35 +127,3 @@ class Attack(Command, frozen=True):
         raise Refused(
             f"{attacker.name} has no weapon called {self.weapon}. Use {names}, or give a `damage_bonus`."
         )
-
-    def _hit(
-        self, play: DinoPlay, attacker: Combatant | None, target: Combatant, bonus: int, lethal: bool
-    ) -> None:
-        difficulty = CHARACTER_DIFFICULTY + bonus
-        if target.is_object:
-            if self.ruling == "destroying":
-                return destroy(play, target.id)
-            if self.ruling or (not lethal and bonus < target.toughness):
-                return play.emit(DamageIgnored(target.id, "ineffective" if self.ruling else "too_tough"))
-            difficulty, lethal = OBJECT_DIFFICULTY + bonus, True
-        elif not lethal and target.unliving:
-            return play.emit(DamageIgnored(target.id, "unliving"))
-
-        friendly = (
-            attacker and not attacker.is_object and (attacker.kind == "hero") == (target.kind == "hero")
-        )
-        save = SavePrompt(
-            play.prompt_id(target.id),
-            target.id,
-            play.seq,
-            difficulty,
-            lethal,
-            modifier=self.save_modifier or 0,
-            earns_conviction=not friendly,
-            minion_row=self.minion_row,
-        )
-        if play.asks(target, self.wait, "save") or (
-            self.ask_gm and not play.dice.has_entered(target.id, "save")
-        ):
-            return open_prompt(play, save)
-        return save.settle(play)

@@ -1,18 +1,23 @@
 """Combat: initiative, lost turns, and what each round brings."""
 
+from bisect import bisect_right
 from collections import Counter
+from itertools import chain
 from typing import Annotated
 
+from msgspec import Meta
 from msgspec.structs import replace
 
 from scarlog.domain import turns
-from scarlog.domain.dino_pirates.checks import Rolled, character
+from scarlog.domain.conditions import ConditionAdded
+from scarlog.domain.dino_pirates.checks import Rolled, character, check_bonus
 from scarlog.domain.dino_pirates.conviction import ActorCommand, raise_scene, spend
 from scarlog.domain.dino_pirates.dying import ActingNormally, dying_checks
+from scarlog.domain.dino_pirates.recovery import regenerate
 from scarlog.domain.dino_pirates.state import Combatant, DinoPlay, DinoState, change
-from scarlog.domain.errors import Refused
-from scarlog.domain.state import ActorEvent
-from scarlog.domain.values import Ask, Bonus, Id
+from scarlog.domain.errors import Invalid, Refused
+from scarlog.domain.state import ActorEvent, Event
+from scarlog.domain.values import MAX_ACTORS, Ask, Bonus, Id, Name
 
 TIEBREAK_SIDES = 1000  # so that one roll all but always settles it
 
@@ -60,22 +65,46 @@ class SceneEntered(ActorEvent, frozen=True):
         change(state, self.actor, away=False)
 
 
-def roll_initiative(play: DinoPlay, ids: list[str], modifiers: dict[str, int]) -> None:
-    order = list(play.state.scene.order)
-    for id in ids:
-        actor, die = play.state.actors[id], play.dice.roll(id, "initiative")
-        bonus = actor.score("dexterity") + actor.sheet.initiative_bonus + actor.penalty + modifiers.get(id, 0)
-        play.emit(InitiativeRolled(id, die.face, die.entered, bonus))
-        order.append(turns.Place(id, die.face + bonus, bonus))
+class CaughtOffGuard(Event, frozen=True):
+    """A combat begins in which everyone is flat-footed until their first turn."""
 
-    sharing = Counter((place.total, place.bonus) for place in order)
-    for index, place in enumerate(order):
-        if sharing[place.total, place.bonus] > 1 and not place.tiebreak:
-            order[index] = replace(
-                place, tiebreak=play.dice.roll(place.actor, "tiebreak", sides=TIEBREAK_SIDES).face
-            )
-    order.sort(key=lambda place: (-place.total, -place.bonus, -place.tiebreak))
+    def apply(self, state: DinoState) -> None:
+        state.scene = replace(state.scene, wrong_foot=True)
+
+
+def roll_initiative(play: DinoPlay, groups: list[list[str]], modifiers: dict[str, int]) -> None:
+    """The first of each group rolls for all of it."""
+    order, rolled = list(play.state.scene.order), []
+    for id, *_ in groups:
+        actor, die = play.state.actors[id], play.dice.roll(id, "initiative")
+        bonus = check_bonus(actor, "dexterity")[0] + actor.sheet.initiative_bonus
+        bonus += actor.modifier("initiative") + modifiers.get(id, 0)
+        added = actor.added("checks", "dexterity", "initiative")
+        play.emit(InitiativeRolled(id, die.face, die.entered, bonus, added=added))
+        rolled.append(turns.Place(id, die.face + bonus, bonus))
+
+    sharing = Counter((place.total, place.bonus) for place in (*order, *rolled))
+    tied = {(place.total, place.bonus) for place in rolled if sharing[place.total, place.bonus] > 1}
+    for places in (order, rolled):
+        for index, place in enumerate(places):
+            if (place.total, place.bonus) in tied and not place.tiebreak:
+                face = play.dice.roll(place.actor, "tiebreak", sides=TIEBREAK_SIDES).face
+                places[index] = replace(place, tiebreak=face)
+    # The GM may have moved some, so the order is not sorted again.
+    ranks = sorted(map(_rank, order))
+    for group, place in zip(groups, rolled, strict=True):
+        index = bisect_right(ranks, _rank(place))
+        ranks[index:index] = [_rank(place)] * len(group)
+        order[index:index] = [replace(place, actor=id) for id in group]
     play.emit(turns.OrderSet(tuple(order)))
+
+    for id in chain(*groups) if play.state.scene.wrong_foot else ():
+        if not (play.state.actors[id].sheet.uncanny_dodge or play.state.actors[id].has("flat_footed")):
+            play.emit(ConditionAdded(id, "flat_footed", until="turn"))
+
+
+def _rank(place: turns.Place) -> tuple[int, int, int]:
+    return -place.total, -place.bonus, -place.tiebreak
 
 
 def enter_scene(play: DinoPlay, id: str) -> None:
@@ -97,24 +126,38 @@ class StartCombat(turns.StartCombat, frozen=True):
     """Roll initiative for everyone in the scene, or for the actors named, and begin round 1."""
 
     modifiers: Annotated[dict[Id, Bonus], Ask(group="Modifiers", folded=True)] = {}
+    groups: Annotated[
+        dict[Name, Annotated[list[Id], Meta(max_length=MAX_ACTORS)]],
+        Ask("Group {}", group="Roll once for a group", folded=True, keys=("1", "2")),
+    ] = {}
+    flat_footed: Annotated[bool, Ask("All are ready: nobody is flat-footed", inverted=True)] = True
 
     def take_places(self, play: DinoPlay, ids: list[str]) -> None:
         for id in self.modifiers:
             play.actor(id)
         for id in ids:
             enter_scene(play, character(play, id).id)
-        roll_initiative(play, ids, self.modifiers)
+        if self.flat_footed:
+            play.emit(CaughtOffGuard())
+        grouped = {play.actor(id).id: name for name, group in self.groups.items() for id in group}
+        if len(grouped) < sum(map(len, self.groups.values())):
+            raise Invalid("`groups` names an actor twice.")
+        fighting, groups = set(ids), {}
+        for id in ids:
+            group = [each for each in self.groups[grouped[id]] if each in fighting] if id in grouped else [id]
+            groups[group[0]] = group
+        roll_initiative(play, list(groups.values()), self.modifiers)
 
 
 class DinoTurns(turns.Turns):
-    commands = (StartCombat, turns.NextTurn, turns.NextRound, turns.EndCombat)
-    events = (turns.OrderSet, RoundBegan, TurnBegan, turns.CombatEnded)
+    commands = (StartCombat, turns.NextTurn, turns.NextRound, turns.EndCombat, turns.Reorder)
+    events = (turns.OrderSet, turns.Reordered, RoundBegan, TurnBegan, turns.CombatEnded, CaughtOffGuard)
 
     def fights(self, actor: Combatant) -> bool:
-        return not (actor.is_object or actor.dead or actor.away)
+        return not (actor.is_object or actor.dead or actor.away or (actor.left_lying and actor.unconscious))
 
     def join(self, play: DinoPlay, ids: list[str]) -> None:
-        roll_initiative(play, ids, {})
+        roll_initiative(play, [[id] for id in ids], {})
 
     def begin_round(self, play: DinoPlay, number: int) -> None:
         scene, actors = play.state.scene, play.state.actors
@@ -125,7 +168,14 @@ class DinoTurns(turns.Turns):
         play.emit(RoundBegan(number, drained))
         for actor in [actor for actor in actors.values() if actor.acts_normally]:
             play.emit(ActingNormally(actor.id, False))
-        dying_checks(play)
+        # One that has given up its place without leaving the scene is being removed from the table.
+        leaving = (
+            scene.turn
+            if scene.turn and scene.turn not in scene.ids() and not actors[scene.turn].away
+            else None
+        )
+        regenerate(play, leaving)
+        dying_checks(play, leaving)
 
     def begin_turn(self, play: DinoPlay, id: str) -> None:
         play.emit(TurnBegan(id, lost=play.state.actors[id].loses_turn))

@@ -3,14 +3,15 @@
 from typing import Annotated
 
 from scarlog.domain.actors import kill
-from scarlog.domain.dino_pirates.checks import character, check
+from scarlog.domain.dino_pirates.checks import Bonuses, CheckRolled, character, check, check_bonus
 from scarlog.domain.dino_pirates.conviction import ActorCommand, spend
 from scarlog.domain.dino_pirates.marks import mark_dying
-from scarlog.domain.dino_pirates.rerolls import finish_last_scene
+from scarlog.domain.dino_pirates.rerolls import Roll, Saving, call_for, finish_last_scene
 from scarlog.domain.dino_pirates.state import LOWEST_SCORE, Combatant, DinoPlay, DinoState, change
 from scarlog.domain.errors import Invalid, Refused
 from scarlog.domain.play import Command
-from scarlog.domain.state import ActorEvent
+from scarlog.domain.prompts import PromptClosed, settle_prompt, waiting
+from scarlog.domain.state import ActorEvent, Prompt
 from scarlog.domain.values import Ask, Bonus, Id
 
 SURVIVE, STABLE, MEDICINE = 10, 20, 15
@@ -58,17 +59,36 @@ def strain(play: DinoPlay, before: Combatant) -> None:
         play.emit(ActingNormally(before.id, False))
 
 
-def dying_checks(play: DinoPlay) -> None:
-    for id in [actor.id for actor in play.state.actors.values() if actor.dying]:
-        finish_last_scene(play, id)
-        if not (actor := play.state.actors[id]).dying:
-            continue
-        constitution = None if actor.unliving else max(actor.score("constitution"), LOWEST_SCORE)
-        rolled = check(play, actor, "dying", "constitution", SURVIVE, constitution)
-        if not rolled.success:
+class DyingPrompt(Saving, frozen=True, tag="dying"):
+    purpose = "dying"
+
+    def bonuses(self, actor: Combatant) -> Bonuses:
+        floored = actor.score("constitution") < LOWEST_SCORE
+        return check_bonus(actor, "constitution", LOWEST_SCORE if floored else None)
+
+    def resolve(self, play: DinoPlay, roll: Roll) -> None:
+        if not (actor := play.state.actors[self.actor]).dying:
+            return
+        bonus, added = roll.bonuses or self.bonuses(actor)
+        lives = roll.die + bonus >= SURVIVE and not actor.unliving
+        play.emit(CheckRolled(actor.id, roll.die, roll.entered, bonus, "dying", SURVIVE, lives, added=added))
+        if not lives:
             kill(play, actor.id)
-        elif rolled.total >= STABLE:
+        elif roll.die + bonus >= STABLE:
             play.emit(Stabilised(actor.id))
+
+
+def dying_checks(play: DinoPlay, leaving: str | None) -> None:
+    for id in [actor.id for actor in play.state.actors.values() if actor.dying and actor.id != leaving]:
+        finish_last_scene(play, id)
+        for prompt in _unanswered_checks(play, id):
+            settle_prompt(play, prompt)
+        if play.state.actors[id].dying:
+            call_for(play, DyingPrompt(play.prompt_id(id), id, play.seq, SURVIVE), None)
+
+
+def _unanswered_checks(play: DinoPlay, id: str) -> list[Prompt]:
+    return [each for each in waiting(play, id) if isinstance(getattr(each, "stakes", each), DyingPrompt)]
 
 
 class Strain(Command, frozen=True):
@@ -121,3 +141,5 @@ class Stabilise(Command, frozen=True):
         ).success:
             return
         play.emit(Stabilised(target.id))
+        for prompt in _unanswered_checks(play, target.id):
+            play.emit(PromptClosed(target.id, prompt.id, cancelled=True))

@@ -51,9 +51,10 @@ class BreakObject(Command, frozen=True):
         if target.gone:
             raise Refused(f"{target.name} is already destroyed. Choose another target.")
         play.emit(WorkBegun(target.id, repair=False, by=attacker.id))
-        bonus = None if attacker.lacks("strength") else attacker.score("strength") + self.modifier
+        difficulty = BREAK_DIFFICULTY + target.toughness
+        modifier = 0 if attacker.lacks("strength") else self.modifier
         if check(
-            play, attacker, "strength", "strength", BREAK_DIFFICULTY + target.toughness, bonus, target.id
+            play, attacker, "strength", "strength", difficulty, target=target.id, modifier=modifier
         ).success:
             destroy(play, target.id)
         strain(play, attacker)

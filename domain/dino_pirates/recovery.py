@@ -1,22 +1,24 @@
-"""Recovery checks, the warrior's ability, and ability damage."""
+"""Recovery checks, the warrior's ability, healing and regeneration."""
 
 from typing import Annotated
 
 from msgspec.structs import replace
 
-from scarlog.domain.dino_pirates.checks import Rolled, character, check_bonus
+from scarlog.domain.dino_pirates.abilities import AbilityRecovered
+from scarlog.domain.dino_pirates.checks import Bonuses, Rolled, character, check_bonus
 from scarlog.domain.dino_pirates.conviction import ActorCommand, spend
-from scarlog.domain.dino_pirates.marks import MarkRecovered, clear, mark_dying
-from scarlog.domain.dino_pirates.rerolls import AtOnce, Hold, Roll, Stakes, finish_last_scene, roll_for
+from scarlog.domain.dino_pirates.dying import able_to_act
+from scarlog.domain.dino_pirates.marks import MarkRecovered, clear
+from scarlog.domain.dino_pirates.rerolls import AskGm, AtOnce, Hold, Roll, Stakes, Wait, call_for, roll_for
 from scarlog.domain.dino_pirates.scene_end import SceneClose, after_recovery
-from scarlog.domain.dino_pirates.sheet import ABILITIES, PHYSICAL, Ability
-from scarlog.domain.dino_pirates.state import LOWEST_SCORE, Combatant, DinoPlay, DinoState, change
+from scarlog.domain.dino_pirates.sheet import ABILITIES, Ability, stated
+from scarlog.domain.dino_pirates.state import Combatant, DinoPlay
 from scarlog.domain.dino_pirates.track import worst_row
 from scarlog.domain.errors import Invalid, Refused
 from scarlog.domain.play import Command
 from scarlog.domain.prompts import take_prompt
-from scarlog.domain.state import ActorEvent
-from scarlog.domain.values import Ask, Bonus, Id, Points
+from scarlog.domain.state import ActorEvent, Event
+from scarlog.domain.values import Ask, Bonus, Id
 
 DIFFICULTY = 10
 
@@ -26,25 +28,13 @@ class RecoveryRolled(Rolled, frozen=True):
     success: bool
 
 
-class AbilityDamaged(ActorEvent, frozen=True):
-    ability: Ability
-    points: int  # 0 if the creature ignores it
-
-    def apply(self, state: DinoState) -> None:
-        _add_ability_damage(state, self.actor, self.ability, self.points)
+class HealingGiven(Event, frozen=True):
+    target: str
+    by: str | None = None  # None only in the players' view
 
 
-class AbilityRecovered(ActorEvent, frozen=True):
-    ability: Ability
-
-    def apply(self, state: DinoState) -> None:
-        _add_ability_damage(state, self.actor, self.ability, -1)
-
-
-def _add_ability_damage(state: DinoState, id: str, ability: Ability, points: int) -> None:
-    damage = state.actors[id].ability_damage
-    damage = damage | {ability: damage.get(ability, 0) + points}
-    change(state, id, ability_damage={each: lost for each, lost in damage.items() if lost})
+class Regenerated(ActorEvent, frozen=True):
+    """Its regeneration gives it a check."""
 
 
 def needs_check_at_scene_end(actor: Combatant) -> bool:
@@ -62,19 +52,21 @@ class RecoveryPrompt(Stakes, frozen=True, tag="recovery"):
     def in_scene(self) -> bool:
         return self.close is None
 
-    def bonus(self, actor: Combatant) -> int:
-        return check_bonus(actor, "constitution", self.healer_bonus)[0]
+    def bonuses(self, actor: Combatant) -> Bonuses:
+        return check_bonus(actor, "constitution", self.healer_bonus)
 
     def resolve(self, play: DinoPlay, roll: Roll) -> None:
         actor = play.state.actors[self.actor]
-        bonus = self.bonus(actor)
+        bonus, added = roll.bonuses or self.bonuses(actor)
         success = roll.die + bonus >= self.difficulty and not actor.unliving
         # Only those who are neither disabled nor dying recover by themselves when a scene ends.
         rests = self.close is not None and "X" not in actor.track[2:] and not actor.unliving
         if rests:
             clear(play, actor.id, *((3, 4) if actor.wounded else (1, 2, 3, 4)))
 
-        play.emit(RecoveryRolled(actor.id, roll.die, roll.entered, bonus, self.difficulty, success))
+        play.emit(
+            RecoveryRolled(actor.id, roll.die, roll.entered, bonus, self.difficulty, success, added=added)
+        )
         if success:
             self._mend(play, play.state.actors[actor.id], whole_track=rests)
         if self.close:
@@ -98,9 +90,7 @@ class RecoveryCheck(Command, frozen=True, kw_only=True):
     hold: Hold = False
 
     def stakes(self, play: DinoPlay, id: str, healer_bonus: int | None = None) -> RecoveryPrompt:
-        actor = _recovering(play, id)
-        if not any(actor.track) and not actor.ability_damage:
-            raise Refused(f"{actor.name} has no mark or ability damage to recover from, so needs no check.")
+        _needing_a_check(play, id)
         return RecoveryPrompt(play.prompt_id(id), id, play.seq, DIFFICULTY, healer_bonus=healer_bonus)
 
     def roll(self, play: DinoPlay, stakes: RecoveryPrompt, bought: bool = False) -> None:
@@ -157,22 +147,55 @@ class Determination(ActorCommand, frozen=True):
         clear(play, actor.id, 1)
 
 
-class DamageAbility(Command, frozen=True):
-    actor: Id
-    ability: Ability
-    points: Points
+class Heal(Command, frozen=True):
+    """A character with a `healing_bonus` gives another a recovery check with it."""
+
+    player_fields = frozenset({"by", "target"})
+
+    by: Id
+    target: Id
+    wait: Wait = None
+    ask_gm: AskGm = None
+
+    def acting(self, play: DinoPlay) -> str:
+        return self.by
 
     def decide(self, play: DinoPlay) -> None:
-        finish_last_scene(play, self.actor)
-        actor = character(play, self.actor)
-        if actor.unliving and self.ability in PHYSICAL:
-            play.emit(AbilityDamaged(actor.id, self.ability, 0))
-            return
-        if actor.lacks(self.ability):
-            raise Refused(f"{actor.name} has no {self.ability} to damage. Choose another ability.")
-        play.emit(AbilityDamaged(actor.id, self.ability, self.points))
-        if self.ability == "constitution" and actor.score("constitution") - self.points < LOWEST_SCORE:
-            mark_dying(play, actor.id)
+        healer, target = able_to_act(play, character(play, self.by).id), character(play, self.target)
+        if not isinstance(bonus := healer.sheet.healing_bonus, int):
+            raise Refused(
+                f"{healer.name}'s sheet has no `healing_bonus`. The GM can give a `grant_recovery`."
+            )
+        if healer.id == target.id:
+            raise Refused(f"A healer helps others. {healer.name} can buy a check with `recover`.")
+        if target.visibility == "open":  # a refusal would tell of a masked one's sheet
+            _needing_a_check(play, target.id)
+        play.emit(HealingGiven(target.id, healer.id))
+        stakes = RecoveryPrompt(
+            play.prompt_id(target.id), target.id, play.seq, DIFFICULTY, healer_bonus=bonus
+        )
+        call_for(play, stakes, self.wait, self.ask_gm)
+
+
+def regenerate(play: DinoPlay, leaving: str | None) -> None:
+    """Each round's free check, which mends only non-lethal marks."""
+    for actor in [each for each in play.state.actors.values() if each.regenerates]:
+        rows = [row for row, marks in enumerate(actor.track, 1) if "/" in marks]
+        if not rows or actor.dead or actor.id == leaving:
+            continue
+        play.emit(Regenerated(actor.id))
+        die = play.dice.roll(actor.id, "recovery")
+        bonus, added = check_bonus(actor, "constitution", stated(actor.sheet.regeneration, 0))
+        success = die.face + bonus >= DIFFICULTY
+        play.emit(RecoveryRolled(actor.id, die.face, die.entered, bonus, DIFFICULTY, success, added=added))
+        if success:
+            play.emit(MarkRecovered(actor.id, rows[-1], "/"))
+
+
+def _needing_a_check(play: DinoPlay, id: str) -> None:
+    actor = _recovering(play, id)
+    if not any(actor.track) and not actor.ability_damage:
+        raise Refused(f"{actor.name} has no mark or ability damage to recover from, so needs no check.")
 
 
 def _recovering(play: DinoPlay, id: str) -> Combatant:

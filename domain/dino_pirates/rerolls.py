@@ -4,6 +4,7 @@ from typing import Annotated, ClassVar, Generic, TypeVar
 
 from msgspec import Struct
 
+from scarlog.domain.dino_pirates.checks import Bonuses
 from scarlog.domain.dino_pirates.conviction import spend, why_not_spend
 from scarlog.domain.dino_pirates.state import Combatant, DinoPlay
 from scarlog.domain.errors import Invalid, Refused
@@ -12,6 +13,8 @@ from scarlog.domain.state import ActorEvent, Prompt
 from scarlog.domain.values import Ask
 
 Wait = Annotated[bool | None, Ask("Roll for the players too", initial=True, inverted=True)]
+# For the GM's own actors, so that they too can re-roll.
+AskGm = Annotated[bool | None, Ask("Let me see my own dice first")]
 AtOnce = Annotated[bool, Ask("Spend Conviction on a re-roll at once")]
 Hold = Annotated[bool, Ask("See the die first")]
 
@@ -20,6 +23,7 @@ class Roll(Struct, frozen=True, gc=False):
     die: int
     entered: bool
     natural_20: bool
+    bonuses: Bonuses | None = None  # of a held die: what its player was shown is what counts
 
 
 class Stakes(Prompt, frozen=True):
@@ -34,7 +38,7 @@ class Stakes(Prompt, frozen=True):
         """Whether Conviction spent on this roll counts towards the kind of the current scene."""
         return True
 
-    def bonus(self, actor: Combatant) -> int:
+    def bonuses(self, actor: Combatant) -> Bonuses:
         raise NotImplementedError
 
     def resolve(self, play: DinoPlay, roll: Roll) -> None:
@@ -44,19 +48,24 @@ class Stakes(Prompt, frozen=True):
         self.resolve(play, _first_roll(play, self))
 
 
+class Saving(Stakes, frozen=True):
+    """A roll that `save` answers."""
+
+
 Held = TypeVar("Held", bound=Stakes)
 
 
-class RerollPrompt(Prompt, Generic[Held], frozen=True, tag="reroll"):
+class RerollPrompt(Prompt, Generic[Held], frozen=True, tag="reroll", omit_defaults=True):
     die: int
     entered: bool
     total: int
     difficulty: int
     stakes: Held
+    added: dict[str, int] = {}
 
     @property
     def roll(self) -> Roll:
-        return Roll(self.die, self.entered, self.die == 20)
+        return Roll(self.die, self.entered, self.die == 20, (self.total - self.die, self.added))
 
     def settle(self, play: DinoPlay) -> None:
         self.stakes.resolve(play, self.roll)
@@ -69,6 +78,20 @@ class Rerolled(ActorEvent, frozen=True):
     counts: int
 
 
+def call_for(play: DinoPlay, stakes: Stakes, wait: bool | None, ask_gm: bool | None = None) -> None:
+    """Leave a roll to its player, or to the GM who asked to see it, or else make it now."""
+    actor = play.state.actors[stakes.actor]
+    if play.asks(actor, wait, stakes.purpose):
+        open_prompt(play, stakes)
+    elif not ask_gm:
+        stakes.settle(play)
+    elif play.dice.has_entered(actor.id, stakes.purpose):
+        finish_last_scene(play, actor.id)
+        roll_for(play, stakes, reroll=False, hold=True)
+    else:
+        open_prompt(play, stakes)
+
+
 def roll_for(play: DinoPlay, stakes: Stakes, reroll: bool, hold: bool, bought: bool = False) -> None:
     """Roll and resolve, or hold the die for its player to see. A `bought` roll has already cost a point."""
     if reroll and hold:
@@ -79,11 +102,9 @@ def roll_for(play: DinoPlay, stakes: Stakes, reroll: bool, hold: bool, bought: b
     if reroll and obstacle:
         raise Refused(obstacle)
     if hold and not obstacle and play.may_hold(actor.id):
-        id, total = play.prompt_id(actor.id), roll.die + stakes.bonus(actor)
-        open_prompt(
-            play,
-            RerollPrompt(id, actor.id, stakes.step, roll.die, roll.entered, total, stakes.difficulty, stakes),
-        )
+        bonus, added = stakes.bonuses(actor)
+        seen = roll.die, roll.entered, roll.die + bonus, stakes.difficulty
+        open_prompt(play, RerollPrompt(play.prompt_id(actor.id), actor.id, stakes.step, *seen, stakes, added))
     else:
         stakes.resolve(play, _second_roll(play, stakes, roll) if reroll else roll)
 
@@ -109,11 +130,8 @@ def _second_roll(play: DinoPlay, stakes: Stakes, first: Roll) -> Roll:
     second = die.face + 10 if die.face <= 10 else die.face
     play.emit(Rerolled(stakes.actor, first.die, die.face, die.entered, max(first.die, second)))
     natural_20 = first.natural_20 or die.face == 20
-    return (
-        Roll(second, die.entered, natural_20)
-        if second > first.die
-        else Roll(first.die, first.entered, natural_20)
-    )
+    counts, entered = (second, die.entered) if second > first.die else (first.die, first.entered)
+    return Roll(counts, entered, natural_20, first.bonuses)
 
 
 class Keep(Answer, frozen=True):

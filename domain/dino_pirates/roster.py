@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from msgspec.structs import replace
 
 from scarlog.domain.actors import AddActor, SetActor, merge_sheet
-from scarlog.domain.dino_pirates.sheet import OBJECT_FIELDS, Ability, Sheet
+from scarlog.domain.dino_pirates.sheet import ANYONES_FIELDS, OBJECT_FIELDS, Ability, Sheet
 from scarlog.domain.dino_pirates.state import Combatant, DinoPlay
 from scarlog.domain.dino_pirates.track import Track, is_possible
 from scarlog.domain.errors import Invalid
@@ -31,6 +31,7 @@ class SetCombatant(SetActor, frozen=True, tag="set_actor"):
     track: Track | None = None
     conviction: Annotated[Amount | None, Ask("Conviction now")] = None
     ability_damage: Annotated[dict[Ability, Amount] | None, Ask(hidden=True)] = None
+    poison: Annotated[dict[Ability, Amount] | None, Ask(hidden=True)] = None
     loses_turn: Annotated[bool | None, Ask("Loses a turn", group=_RARE, folded=True)] = None
     carry_over: Annotated[Literal[0, 1, 2] | None, Ask("X owed next scene", group=_RARE, folded=True)] = None
 
@@ -45,6 +46,7 @@ class SetCombatant(SetActor, frozen=True, tag="set_actor"):
         settled = {
             "sheet": _sheet(actor.kind, actor.sheet, self.sheet or {}),
             "ability_damage": {ability: lost for ability, lost in damage.items() if lost},
+            "poison": {each: due for each, due in fields.get("poison", actor.poison).items() if due},
         }
         return replace(actor, **fields | settled)
 
@@ -57,7 +59,7 @@ class SetCombatant(SetActor, frozen=True, tag="set_actor"):
 def _sheet(kind: str, old: Sheet, fields: dict[str, Any]) -> Sheet:
     sheet = merge_sheet(old, fields)
     for field in fields:
-        if field != "defense" and (field in OBJECT_FIELDS) != (kind == "object"):
+        if field not in ANYONES_FIELDS and (field in OBJECT_FIELDS) != (kind == "object"):
             hint = "`substance` and `thickness`, or `toughness`" if kind == "object" else "`toughness_bonus`"
             raise Invalid(f"The sheet of this {kind} has no `{field}`. Its save rests on {hint}.")
     if kind == "object" and not sheet.substance and not isinstance(sheet.toughness, int):

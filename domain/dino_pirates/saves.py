@@ -2,11 +2,11 @@
 
 from typing import Literal
 
-from scarlog.domain.dino_pirates.checks import Rolled
+from scarlog.domain.dino_pirates.checks import Bonuses, Rolled
 from scarlog.domain.dino_pirates.combat import TurnLost
 from scarlog.domain.dino_pirates.conviction import ConvictionGained
 from scarlog.domain.dino_pirates.marks import place
-from scarlog.domain.dino_pirates.rerolls import AtOnce, Hold, Roll, Stakes, finish_last_scene, roll_for
+from scarlog.domain.dino_pirates.rerolls import AtOnce, Hold, Roll, Saving, finish_last_scene, roll_for
 from scarlog.domain.dino_pirates.state import Combatant, DinoPlay
 from scarlog.domain.dino_pirates.track import severity
 from scarlog.domain.prompts import Answer, take_prompt
@@ -14,7 +14,7 @@ from scarlog.domain.state import ActorEvent
 
 
 class DamageIgnored(ActorEvent, frozen=True):
-    cause: Literal["unliving", "too_tough", "ineffective", "no_box"]
+    cause: Literal["unliving", "too_tough", "ineffective", "no_box", "immune", "no_fortitude"]
 
 
 class SaveRolled(Rolled, frozen=True):
@@ -24,31 +24,32 @@ class SaveRolled(Rolled, frozen=True):
     spared: bool = False  # by a natural 20
 
 
-class SavePrompt(Stakes, frozen=True, tag="save"):
+class SavePrompt(Saving, frozen=True, tag="save", omit_defaults=True):
     purpose = "save"
 
     lethal: bool
     modifier: int
     earns_conviction: bool  # not when a friend dealt the blow
     minion_row: int
+    wards: dict[str, int] = {}  # what resistance and damage reduction add
 
-    def bonus(self, actor: Combatant) -> int:
-        return actor.toughness + self.modifier
+    def bonuses(self, actor: Combatant) -> Bonuses:
+        added = actor.added("toughness", *(() if actor.is_object else ("constitution",)))
+        return actor.toughness + self.modifier + sum(self.wards.values()), added | self.wards
 
     def resolve(self, play: DinoPlay, roll: Roll) -> None:
         finish_last_scene(play, self.actor)
         before = play.state.actors[self.actor]
-        bonus = self.bonus(before)
+        bonus, added = roll.bonuses or self.bonuses(before)
+        rolled = self.actor, roll.die, roll.entered, bonus, self.difficulty, self.lethal
         missed_by = self.difficulty - roll.die - bonus
         if missed_by <= 0:
-            play.emit(SaveRolled(self.actor, roll.die, roll.entered, bonus, self.difficulty, self.lethal))
+            play.emit(SaveRolled(*rolled, added=added))
             return
 
         spared = roll.natural_20 and before.kind != "minion"
         row = self.minion_row if before.kind == "minion" else 1 if spared else severity(missed_by)
-        play.emit(
-            SaveRolled(self.actor, roll.die, roll.entered, bonus, self.difficulty, self.lethal, row, spared)
-        )
+        play.emit(SaveRolled(*rolled, row, spared, added=added))
         landed = place(play, self.actor, row, self.lethal, spills=not spared)
         if landed is None:
             play.emit(DamageIgnored(self.actor, "no_box"))
@@ -64,7 +65,7 @@ class SavePrompt(Stakes, frozen=True, tag="save"):
 
 
 class Save(Answer, frozen=True):
-    """Answer a `save` prompt."""
+    """Answer a `save`, `check` or `dying` prompt."""
 
     player_fields = frozenset({"prompt", "reroll", "hold"})
 
@@ -72,4 +73,4 @@ class Save(Answer, frozen=True):
     hold: Hold = False
 
     def decide(self, play: DinoPlay) -> None:
-        roll_for(play, take_prompt(play, self.prompt, SavePrompt), self.reroll, self.hold)
+        roll_for(play, take_prompt(play, self.prompt, Saving), self.reroll, self.hold)

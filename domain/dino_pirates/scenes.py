@@ -1,15 +1,18 @@
 """Ending a scene, for the whole table or for one who leaves early."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec.structs import replace
 
 from scarlog.domain import scenes
+from scarlog.domain.actors import ActorRemoved
+from scarlog.domain.conditions import end_conditions
+from scarlog.domain.dino_pirates.abilities import PoisonSpent
 from scarlog.domain.dino_pirates.checks import character
 from scarlog.domain.dino_pirates.combat import enter_scene, shake_off
 from scarlog.domain.dino_pirates.marks import CarryOverOwed, clear
 from scarlog.domain.dino_pirates.recovery import DIFFICULTY, RecoveryPrompt, needs_check_at_scene_end
-from scarlog.domain.dino_pirates.rerolls import Wait
+from scarlog.domain.dino_pirates.rerolls import AskGm, Wait, call_for
 from scarlog.domain.dino_pirates.scene_end import SceneClose, after_recovery
 from scarlog.domain.dino_pirates.state import Combatant, DinoPlay, DinoState, SceneKind, change
 from scarlog.domain.errors import Refused
@@ -32,15 +35,32 @@ class SceneLeft(ActorEvent, frozen=True):
         change(state, self.actor, away=True)
 
 
-def close_scene(play: DinoPlay, actor: Combatant, kind: SceneKind, wait: bool | None) -> None:
-    close = SceneClose(kind, actor.carry_over)
+class LeftLying(ActorEvent, frozen=True):
+    """A fallen minion does not recover, and joins no fight until someone brings it round."""
+
+    def apply(self, state: DinoState) -> None:
+        change(state, self.actor, left_lying=True, carry_over=0, loses_turn=False, poison={})
+
+
+def close_scene(
+    play: DinoPlay, actor: Combatant, kind: SceneKind, wait: bool | None, ask_gm: bool | None
+) -> None:
+    close = SceneClose(kind, actor.carry_over, actor.poison)
     shake_off(play, actor)
     if actor.carry_over:
         play.emit(CarryOverOwed(actor.id, 0))
+    if actor.poison:
+        play.emit(PoisonSpent(actor.id))
 
     if needs_check_at_scene_end(actor):
+        ask_gm = ask_gm and actor.conviction > 0
+        waits = ask_gm or play.asks(actor, wait, "recovery")
+        if waits and kind != "ordinary" and play.dice.has_entered(actor.id, "conviction"):
+            close = replace(close, conviction_die=play.dice.roll(actor.id, "conviction").face)
         recovery = RecoveryPrompt(play.prompt_id(actor.id), actor.id, play.seq, DIFFICULTY, close)
-        if play.asks(actor, wait, "recovery"):
+        if ask_gm:
+            call_for(play, recovery, wait, ask_gm)
+        elif waits:
             open_prompt(play, recovery)
         else:
             recovery.settle(play)
@@ -50,21 +70,43 @@ def close_scene(play: DinoPlay, actor: Combatant, kind: SceneKind, wait: bool | 
     after_recovery(play, actor.id, close)
 
 
+def is_fallen_foe(actor: Combatant) -> bool:
+    return (actor.kind == "minion" and actor.unconscious) or (
+        actor.dead and actor.kind in ("minion", "villain")
+    )
+
+
 class EndScene(scenes.EndScene, frozen=True):
     """Settle what is open, end any combat, let everyone recover, and begin the next scene."""
 
     kind: Annotated[SceneKind | None, Ask("The scene was")] = None
+    fallen: Annotated[
+        Literal["stay", "clear", "recover"],
+        Ask(
+            "Fallen foes", labels=("Stay where they fell", "Clear them from the table", "Recover like anyone")
+        ),
+    ] = "stay"
     wait: Wait = None
+    ask_gm: AskGm = None
 
     def close(self, play: DinoPlay) -> None:
         scene, actors = play.state.scene, list(play.state.actors.values())
         kind = self.kind or scene.kind
         play.emit(SceneEnded(scene.number, kind))
         for actor in actors:
-            if actor.away:
+            fallen = self.fallen != "recover" and is_fallen_foe(actor)
+            if fallen and self.fallen == "clear":
+                play.emit(ActorRemoved(actor.id))
+            elif actor.dead or actor.is_object:
+                if actor.away:
+                    shake_off(play, actor)
+            elif fallen:
+                if not actor.left_lying or actor.carry_over or actor.loses_turn or actor.poison:
+                    play.emit(LeftLying(actor.id))
+            elif actor.away:
                 shake_off(play, actor)
-            elif not actor.dead and not actor.is_object:
-                close_scene(play, actor, kind, self.wait)
+            else:
+                close_scene(play, actor, kind, self.wait, self.ask_gm)
 
 
 class LeaveScene(Command, frozen=True):
@@ -73,6 +115,7 @@ class LeaveScene(Command, frozen=True):
     actor: Id
     kind: Annotated[SceneKind | None, Ask("The scene was")] = None
     wait: Wait = None
+    ask_gm: AskGm = None
 
     def decide(self, play: DinoPlay) -> None:
         if (actor := character(play, self.actor)).away:
@@ -80,7 +123,9 @@ class LeaveScene(Command, frozen=True):
         settle_prompts(play, self.actor)
         if not play.state.actors[self.actor].dead:
             play.emit(SceneLeft(self.actor))
-            close_scene(play, play.state.actors[self.actor], self.kind or play.state.scene.kind, self.wait)
+            end_conditions(play, [self.actor], "scene", "scene", "turn")
+            kind = self.kind or play.state.scene.kind
+            close_scene(play, play.state.actors[self.actor], kind, self.wait, self.ask_gm)
             play.turns.leave(play, self.actor)
 
 

@@ -1,10 +1,12 @@
 """What is written on a character's or an object's sheet, and the figures that follow from it."""
 
 import math
+from collections.abc import Iterable
 from typing import Annotated, Literal, get_args
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
+from scarlog.domain.conditions import key_of
 from scarlog.domain.values import MAX_NUMBER, Amount, Ask, Bonus, Name, Points
 
 Ability = Literal["strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma"]
@@ -25,7 +27,9 @@ SUBSTANCE_TOUGHNESS: dict[Substance, int] = {
 }
 
 Inches = Annotated[float, Meta(gt=0, le=MAX_NUMBER)]
-OBJECT_FIELDS = ("substance", "thickness", "toughness", "defense")
+OBJECT_FIELDS = ("substance", "thickness", "toughness")
+ANYONES_FIELDS = ("defense", "resistances", "immunities", "vulnerabilities")
+ENERGY = ("acid", "cold", "electricity", "fire", "sonic")
 
 
 class Weapon(Struct, frozen=True, forbid_unknown_fields=True):
@@ -36,6 +40,7 @@ class Weapon(Struct, frozen=True, forbid_unknown_fields=True):
     ranged: bool = False
     threat: Annotated[int, Meta(ge=1, le=20), Ask("Critical from")] = 20
     critical: Annotated[Amount, Ask("Critical adds")] = 3
+    damage_type: Name | UnsetType | None = UNSET
 
 
 UNARMED = Weapon("unarmed", damage=0, lethal=False)
@@ -46,6 +51,10 @@ _FIGHT, _MADE_OF = Ask(group="In a fight"), Ask(group="What it is made of")
 # Setting one of these to None works it out again.
 _STATED = Ask(group="Figures that a stat block states outright", folded=True)
 Stated = Annotated[Bonus | UnsetType | None, _STATED]
+_TRAITS = Ask(group="Traits and kinds of damage", folded=True)
+Trait = Annotated[Bonus | UnsetType | None, _TRAITS]
+Types = Annotated[Annotated[tuple[Name, ...], Meta(max_length=20)] | UnsetType | None, _TRAITS]
+Resistances = Annotated[dict[Name, Bonus], Meta(max_length=20)]
 
 
 class Sheet(Struct, frozen=True, forbid_unknown_fields=True):
@@ -66,6 +75,20 @@ class Sheet(Struct, frozen=True, forbid_unknown_fields=True):
     defense: Stated = UNSET
     dodge: Stated = UNSET
     parry: Stated = UNSET
+    no_dodge: Annotated[bool | UnsetType, _STATED, Ask("Has no Dodge")] = UNSET
+    no_parry: Annotated[bool | UnsetType, _STATED, Ask("Has no Parry")] = UNSET
+    fortitude: Stated = UNSET
+    reflex: Stated = UNSET
+    will: Stated = UNSET
+    uncanny_dodge: Annotated[bool | UnsetType, _TRAITS] = UNSET
+    healing_bonus: Trait = UNSET
+    resistances: Annotated[Resistances | UnsetType | None, _TRAITS, Ask("Resists {}", keys=ENERGY)] = UNSET
+    immunities: Annotated[Types, Ask(hint="Types, non-lethal or critical.")] = UNSET
+    vulnerabilities: Types = UNSET
+    damage_reduction: Trait = UNSET
+    damage_reduction_except: Annotated[Types, Ask("Not reduced")] = UNSET
+    regeneration: Annotated[Trait, Ask("Regeneration bonus")] = UNSET
+    regeneration_except: Annotated[Types, Ask("Not regenerated")] = UNSET
     substance: Annotated[Substance | UnsetType | None, _MADE_OF] = UNSET
     thickness: Annotated[Inches | UnsetType | None, _MADE_OF, Ask("Inches thick")] = UNSET
     toughness: Annotated[Bonus | UnsetType | None, _MADE_OF, Ask("Or its Toughness")] = UNSET
@@ -73,6 +96,11 @@ class Sheet(Struct, frozen=True, forbid_unknown_fields=True):
     def object_toughness(self) -> int:
         doublings = max(0, round(math.log2(self.thickness or 1)))
         return stated(self.toughness, SUBSTANCE_TOUGHNESS[self.substance or "glass"] + doublings)
+
+
+def types_in(listed: Iterable[str] | UnsetType | None) -> set[str]:
+    """Kinds of damage, in any letter case. One entry may hold several, as in "silver, supernatural"."""
+    return {key_of(name) for each in listed or () for name in each.split(",") if name.strip()}
 
 
 def stated(figure: int | UnsetType | None, otherwise: int) -> int:

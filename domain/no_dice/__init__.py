@@ -13,7 +13,7 @@ GAME = Game(
     prompts=[damage.AllocatePrompt],
     add_actor=roster.AddCharacter,
     commands=[
-        *(roster.SetCharacter, roster.SetStats, RemoveActor),
+        *(roster.SetCharacter, roster.SetStats, roster.AddCondition, RemoveActor),
         *(damage.DealDamage, damage.Allocate, damage.Heal),
         *(decks.SetDeck, decks.DrawAction, scenes.EndScene),
     ],

@@ -5,12 +5,13 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta
 from msgspec.structs import replace
 
+from scarlog.domain import conditions
 from scarlog.domain.actors import ActorSet, AddActor, SetActor, merge_sheet
 from scarlog.domain.errors import Invalid, Refused
 from scarlog.domain.no_dice.pools import POOLS, Injury, Stat
 from scarlog.domain.no_dice.state import Character, NoDicePlay, Sheet
 from scarlog.domain.play import Command
-from scarlog.domain.values import MAX_NUMBER, Ask, Id
+from scarlog.domain.values import MAX_NUMBER, Ask, Bonus, Id
 
 StatValue = Annotated[int, Meta(ge=-2 * MAX_NUMBER, le=MAX_NUMBER)]
 
@@ -34,11 +35,14 @@ class SetCharacter(SetActor, frozen=True, tag="set_actor"):
     def override(self, actor: Character, fields: dict[str, Any]) -> Character:
         sheet, old = merge_sheet(actor.sheet, self.sheet or {}), actor.sheet.maximums()
         # An unharmed stat follows its maximum, so that mending a typo on a sheet wounds nobody.
-        stats = {
-            stat: most if actor.stats[stat] == old[stat] else min(actor.stats[stat], most)
-            for stat, most in sheet.maximums().items()
-        }
-        return _if_legal(replace(actor, **fields | {"sheet": sheet, "stats": stats | (self.stats or {})}))
+        harmed = actor.capped | {stat: value for stat, value in actor.stats.items() if value < old[stat]}
+        most = sheet.maximums()
+        stats = {stat: min(harmed.get(stat, most[stat]), most[stat]) for stat in most}
+        named = self.stats or {}
+        capped = {stat: value for stat, value in harmed.items() if value >= most[stat] and stat not in named}
+        return _if_legal(
+            replace(actor, **fields | {"sheet": sheet, "stats": stats | named, "capped": capped})
+        )
 
 
 class SetStats(Command, frozen=True):
@@ -56,8 +60,21 @@ class SetStats(Command, frozen=True):
             raise Invalid("`set_stats` needs a stat under `stats` or `injuries`.")
         actor = play.actor(self.actor)
         injuries = {stat: injury for stat, injury in {**actor.injuries, **self.injuries}.items() if injury}
-        changed = replace(actor, stats=actor.stats | self.stats, injuries=injuries)
+        capped = {stat: value for stat, value in actor.capped.items() if stat not in self.stats}
+        changed = replace(actor, stats=actor.stats | self.stats, injuries=injuries, capped=capped)
         play.emit(ActorSet(actor.id, fields, _if_legal(changed)))
+
+
+class AddCondition(conditions.AddCondition, frozen=True):
+    """Add a condition of the GM's own naming."""
+
+    known = ("unconscious",)
+    derived = ("overloaded", *(f"zero_{stat}" for stats in POOLS.values() for stat in stats))
+
+    modifiers: Annotated[
+        dict[Literal["action_points", "mental_action_points"], Bonus],
+        Ask(group="Numbers of its own", folded=True),
+    ] = {}  # type: ignore[assignment]
 
 
 def _if_legal(actor: Character) -> Character:

@@ -33,6 +33,8 @@ class Character(Actor, frozen=True, kw_only=True, omit_defaults=True):
     sheet: Sheet
     stats: dict[Stat, int]
     injuries: dict[Stat, Injury] = {}
+    # Harmed stats that stand at their maximum only because it was lowered, each with the value that it had.
+    capped: dict[Stat, int] = {}
 
     def pool(self, name: PoolName) -> Pool:
         maximums = {stat: most for stat in POOLS[name] if (most := getattr(self.sheet, stat))}
@@ -47,7 +49,7 @@ class Character(Actor, frozen=True, kw_only=True, omit_defaults=True):
 
     @property
     def takes_turns(self) -> bool:
-        return not self.dead and not self.unconscious
+        return not (self.dead or self.unconscious or self.has("unconscious"))
 
     @property
     def encumbrance(self) -> float | None:

@@ -2,12 +2,17 @@
 
 from typing import Any
 
+from msgspec.structs import replace
+
 from scarlog.domain.dino_pirates import (
+    abilities,
     attacks,
     checks,
     combat,
     conviction,
     dying,
+    hazards,
+    hits,
     marks,
     objects,
     overrides,
@@ -21,7 +26,7 @@ from scarlog.domain.dino_pirates import (
 from scarlog.domain.dino_pirates.track import LETHAL, NON_LETHAL, OBJECT
 from scarlog.domain.prompts import PromptOpened
 from scarlog.domain.state import Event
-from scarlog.projections.narration import COMMON, Cast, Narrator, counted, listed
+from scarlog.projections.narration import COMMON, Cast, Narrator, counted, listed, signed_list
 from scarlog.projections.turns import narrate_turns
 
 NARRATOR = Narrator(COMMON)
@@ -30,8 +35,11 @@ says, shows = NARRATOR.says, NARRATOR.shows
 narrate_turns(
     NARRATOR, combat.RoundBegan, combat.TurnBegan, lambda actor: combat.TurnBegan(actor.id, actor.loses_turn)
 )
-NARRATOR.keeps_quiet(marks.CarryOverOwed)
-NARRATOR.announces(scenes.SceneEnded)
+NARRATOR.keeps_quiet(marks.CarryOverOwed, abilities.PoisonSpent)
+NARRATOR.announces(scenes.SceneEnded, combat.CaughtOffGuard)
+says(combat.CaughtOffGuard)(lambda event, cast: "Everyone starts flat-footed.")
+NARRATOR.phrases(scenes.LeftLying, "stays down.")
+NARRATOR.phrases(recovery.Regenerated, "regenerates.")
 NARRATOR.shows_masked(combat.SceneEntered, scenes.SceneLeft)
 NARRATOR.phrases(combat.TurnLost, "loses the next turn.")
 NARRATOR.phrases(combat.SceneEntered, "comes back into the scene.")
@@ -41,7 +49,11 @@ NARRATOR.phrases(objects.Repaired, "is repaired.")
 
 
 def _sum(roll: checks.Rolled) -> str:
-    return f"{roll.die} {'-' if roll.bonus < 0 else '+'} {abs(roll.bonus)} = {roll.die + roll.bonus}"
+    return f"{roll.die} {'-' if roll.bonus < 0 else '+'} {abs(roll.bonus)} = {roll.total}{_why(roll.added)}"
+
+
+def _why(added: dict[str, int]) -> str:
+    return f" ({signed_list(added)})" if added else ""
 
 
 def _result(cast: Cast, actor: str, row: int, lethal: bool) -> str:
@@ -58,8 +70,10 @@ def _attack(event: attacks.AttackMade, cast: Cast) -> str:
         f"{cast.name(event.attacker)} attacks {targets}" if event.attacker else f"An attack strikes {targets}"
     )
     how = "" if not event.weapon else " unarmed" if event.weapon == "unarmed" else f" with {event.weapon}"
-    damage = "" if event.damage_bonus is None else f"damage {event.damage_bonus:+}, "
-    return f"{who}{how} ({damage}{'lethal' if event.lethal else 'non-lethal'})."
+    added = f" with {signed_list(event.added)}" if event.added else ""
+    damage = None if event.damage_bonus is None else f"damage {event.damage_bonus:+}{added}"
+    details = filter(None, (damage, event.damage_type, "lethal" if event.lethal else "non-lethal"))
+    return f"{who}{how} ({', '.join(details)})."
 
 
 @shows(attacks.AttackMade)
@@ -69,9 +83,7 @@ def _seen_attack(event: attacks.AttackMade, cast: Cast) -> Event | None:
         return None
     if not cast.is_open(event.attacker):
         return attacks.AttackMade(targets, event.lethal, cast.known(event.attacker))
-    if targets == event.targets:
-        return event
-    return attacks.AttackMade(targets, event.lethal, event.attacker, event.weapon, event.damage_bonus)
+    return event if targets == event.targets else replace(event, targets=targets)
 
 
 @says(to_hit.AttackRolled)
@@ -85,15 +97,18 @@ def _seen_to_hit(event: to_hit.AttackRolled, cast: Cast) -> Event | None:
     targets = [target for target in event.targets if cast.known(target)]
     if not targets or not cast.is_open(event.actor):
         return None
-    return to_hit.AttackRolled(
-        event.actor, event.die, event.entered, event.bonus, event.purpose, targets, event.critical
-    )
+    return replace(event, targets=targets)
 
 
 @says(to_hit.AttackJudged)
 def _judged(event: to_hit.AttackJudged, cast: Cast) -> str:
-    defense = "" if event.defense is None else f" (Defense {event.defense})"
-    advantage = f", with {event.advantage:+} as it cannot move" if event.advantage else ""
+    guard = event.off_guard and f"no Dodge or Parry: {event.off_guard.replace('_', ' ')}"
+    figures = filter(None, (f"Defense {event.defense}", signed_list(event.added), guard))
+    defense = "" if event.defense is None else f" ({', '.join(figures)})"
+    why = "it is prone" if cast.before[event.actor].has("prone") else "it cannot move"
+    advantage = f", with {event.advantage:+} as {why}" if event.advantage else ""
+    if event.miss_chance:
+        advantage += f", unseen, with a {event.miss_chance} on the even chance"
     outcome = {"miss": "a miss", "hit": "a hit", "critical": "a critical hit"}[event.outcome]
     return f"Against {cast.name(event.actor)}{defense}{advantage}: {outcome}."
 
@@ -114,8 +129,17 @@ def _ignored(event: saves.DamageIgnored, cast: Cast) -> str:
         "too_tough": "a non-lethal attack needs a bonus of at least its Toughness",
         "ineffective": "the GM rules the attack ineffective",
         "no_box": "no box is left for this result to mark",
+        "immune": "it is immune",
+        "no_fortitude": "it has no Constitution, so nothing that calls for Fortitude affects it",
     }[event.cause]
     return f"{cast.name(event.actor)} takes no damage: {reason}."
+
+
+@says(hits.DamageChanged)
+def _changed(event: hits.DamageChanged, cast: Cast) -> str:
+    if event.cause == "vulnerable":
+        return f"{cast.name(event.actor)} is vulnerable to it: {event.added:+} damage."
+    return f"{cast.name(event.actor)} regenerates, so it is non-lethal."
 
 
 # Saves and marks
@@ -125,7 +149,12 @@ def _ignored(event: saves.DamageIgnored, cast: Cast) -> str:
 def _prompt(event: PromptOpened[Any], cast: Cast) -> str:
     name, prompt = cast.name(event.actor), event.prompt
     if isinstance(prompt, rerolls.RerollPrompt):
-        return f"{name} rolls {prompt.die}, for {prompt.total} against {prompt.difficulty}, and may re-roll."
+        total = f"{prompt.total}{_why(prompt.added)}"
+        return f"{name} rolls {prompt.die}, for {total} against {prompt.difficulty}, and may re-roll."
+    if isinstance(prompt, hazards.CheckPrompt):
+        return f"{name} must roll {prompt.check.capitalize()} against {prompt.difficulty}."
+    if isinstance(prompt, dying.DyingPrompt):
+        return f"{name} must roll a dying check."
     if isinstance(prompt, saves.SavePrompt):
         return f"{name} must save against {prompt.difficulty}."
     return f"{name} has a recovery check to make, against {prompt.difficulty}."
@@ -190,6 +219,7 @@ _CHECKS = {
     "medicine": "Medicine",
     "strength": "Strength",
     "craft": "Craft",
+    "resilience": "Resilience",
 }
 
 
@@ -204,7 +234,8 @@ def _verdict(roll: checks.CheckRolled | recovery.RecoveryRolled) -> str:
 @says(checks.CheckRolled)
 def _check(event: checks.CheckRolled, cast: Cast) -> str:
     patient = f" on {cast.name(event.target)}" if event.target and event.purpose == "medicine" else ""
-    return f"{cast.name(event.actor)} rolls {_CHECKS[event.purpose]}{patient}, {_verdict(event)}"
+    what = event.check.capitalize() if event.check else _CHECKS[event.purpose]
+    return f"{cast.name(event.actor)} rolls {what}{patient}, {_verdict(event)}"
 
 
 @shows(checks.CheckRolled)
@@ -218,9 +249,7 @@ def _seen_check(event: checks.CheckRolled, cast: Cast) -> Event | None:
     if event.purpose == "medicine":
         return event
     # The Difficulty of breaking a masked object is its Toughness.
-    return checks.CheckRolled(
-        event.actor, event.die, event.entered, event.bonus, event.purpose, None, event.success
-    )
+    return replace(event, difficulty=None, target=None)
 
 
 @says(recovery.RecoveryRolled)
@@ -228,17 +257,33 @@ def _recovery(event: recovery.RecoveryRolled, cast: Cast) -> str:
     return f"{cast.name(event.actor)} rolls to recover, {_verdict(event)}"
 
 
-@says(recovery.AbilityDamaged)
-def _ability_damaged(event: recovery.AbilityDamaged, cast: Cast) -> str:
+@says(recovery.HealingGiven)
+def _healing(event: recovery.HealingGiven, cast: Cast) -> str:
+    return f"{cast.name(event.by) if event.by else 'Someone'} tends {cast.name(event.target)}."
+
+
+@shows(recovery.HealingGiven)
+def _seen_healing(event: recovery.HealingGiven, cast: Cast) -> Event | None:
+    return recovery.HealingGiven(event.target, cast.known(event.by)) if cast.known(event.target) else None
+
+
+@says(abilities.Poisoned)
+def _poisoned(event: abilities.Poisoned, cast: Cast) -> str:
+    loss = f"{counted(event.points, 'point')} of {event.ability.capitalize()}"
+    return f"{cast.name(event.actor)} will lose {loss} when the scene ends."
+
+
+@says(abilities.AbilityDamaged)
+def _ability_damaged(event: abilities.AbilityDamaged, cast: Cast) -> str:
     name, ability = cast.name(event.actor), event.ability.capitalize()
     if not event.points:
         return f"{name} has no Constitution, and ignores damage to {ability}."
-    now = cast.after[event.actor].score(event.ability)
+    now = cast.after[event.actor].damaged_score(event.ability)
     return f"{name} loses {counted(event.points, 'point')} of {ability}, down to {now:+}."
 
 
-@says(recovery.AbilityRecovered)
-def _ability_recovered(event: recovery.AbilityRecovered, cast: Cast) -> str:
+@says(abilities.AbilityRecovered)
+def _ability_recovered(event: abilities.AbilityRecovered, cast: Cast) -> str:
     return f"{cast.name(event.actor)} regains a point of {event.ability.capitalize()}."
 
 

@@ -3,11 +3,23 @@
 from collections.abc import Iterator
 from typing import Any
 
-from scarlog.domain.dino_pirates import attacks, combat, overrides, recovery, roster, scenes
+from msgspec.structs import replace
+
+from scarlog.domain.dino_pirates import (
+    attacks,
+    combat,
+    dying,
+    effects,
+    hazards,
+    overrides,
+    recovery,
+    roster,
+    scenes,
+)
 from scarlog.domain.dino_pirates.objects import BreakObject
 from scarlog.domain.dino_pirates.rerolls import RerollPrompt
 from scarlog.domain.dino_pirates.saves import SavePrompt
-from scarlog.domain.dino_pirates.sheet import OBJECT_FIELDS, UNARMED, Sheet, Weapon
+from scarlog.domain.dino_pirates.sheet import ANYONES_FIELDS, ENERGY, OBJECT_FIELDS, UNARMED, Sheet, Weapon
 from scarlog.domain.dino_pirates.track import BOXES, LETHAL, NON_LETHAL, OBJECT
 from scarlog.projections.screen import (
     Action,
@@ -24,6 +36,7 @@ from scarlog.projections.screen import (
     Viewer,
     turn_actions,
 )
+from scarlog.projections.screen.shared import suggest
 
 MARKS = {"": "empty", "/": "non-lethal", "X": "lethal"}
 CHARACTERS = ("hero", "villain", "minion")
@@ -57,12 +70,18 @@ def actions(viewer: Viewer, who: Any) -> Iterator[Action]:
             )
     note = "One Conviction buys one recovery check."
     yield Action("Recover", {"type": "recover", "actor": who.id, "hold": True}, True, note=note)
+    if isinstance(getattr(getattr(who, "sheet", None), "healing_bonus", None), int):
+        hurt = [each for each in viewer.actors.values() if each is not who and _could_use_healing(each, who)]
+        for each in hurt:
+            yield Action(f"Heal {each.name}", {"type": "heal", "by": who.id, "target": each.id})
+    yield Action("Fatigue", {"type": "fatigue", "actor": who.id, "hold": True}, True)
+    yield Action("Call a save", {"type": "call_check", "targets": [who.id]}, True)
     yield act("Determination (1 Conviction)", "determination")
     yield act("Spend Conviction", "spend_conviction", True, when=funds)
     things = any(each.kind == "object" and "destroyed" not in each.conditions for each in others)
     yield Action("Break something", {"type": "break_object", "attacker": who.id}, True, things)
     yield act("Award Conviction", "award_conviction", True)
-    yield act("Free recovery check", "grant_recovery", True)
+    yield Action("Free recovery check", {"type": "grant_recovery", "actor": who.id, "hold": True}, True)
     yield act("Damage an ability", "damage_ability", True)
     yield act("Set ability damage", "set_ability_damage", True, note="An override triggers no rule.")
     yield act("Strain", "strain")
@@ -72,11 +91,24 @@ def actions(viewer: Viewer, who: Any) -> Iterator[Action]:
         yield act("Return to the scene" if away else "Join the fight", "enter_scene", prominent=True)
 
 
-def scene_actions(viewer: Viewer) -> Iterator[Action]:
-    dying = any(
-        "dying" in each.conditions and "dead" not in each.conditions for each in viewer.actors.values()
+def _could_use_healing(view: Any, healer: Any) -> bool:
+    friend = view.kind != "object" and (view.kind == "hero") == (healer.kind == "hero")
+    return friend and bool(set(view.conditions) & set(NON_LETHAL) or getattr(view, "ability_damage", None))
+
+
+def _rolls_each_round(view: Any) -> bool:
+    regenerates = isinstance(getattr(getattr(view, "sheet", None), "regeneration", None), int)
+    return "dead" not in view.conditions and (
+        "dying" in view.conditions or (regenerates and "/" in "".join(view.track))
     )
-    yield from turn_actions(viewer, round_asks=dying)
+
+
+def scene_actions(viewer: Viewer) -> Iterator[Action]:
+    round_asks = any(map(_rolls_each_round, viewer.actors.values()))
+    timed = any(each.rounds for view in viewer.actors.values() for each in view.imposed or ())
+    for action in turn_actions(viewer, round_asks):
+        yield replace(action, when=True) if timed and action.command["type"] == "next_round" else action
+    yield Action("Call a save", {"type": "call_check"}, True, True)
     note = "Open prompts are settled, any combat ends, and everyone recovers."
     yield Action("End scene", {"type": "end_scene"}, True, True, note=note)
 
@@ -111,7 +143,10 @@ def question(viewer: Viewer, prompt: Any, actor: Any) -> Question:
         return Question(f"{actor.name} rolled {prompt.die}", text, answers, face=prompt.die)
     against = Bold(str(prompt.difficulty))
     if isinstance(prompt, SavePrompt):
-        harm, bonus = MARKS["X" if prompt.lethal else "/"], actor.toughness + prompt.modifier
+        harm, bonus = (
+            MARKS["X" if prompt.lethal else "/"],
+            actor.toughness + prompt.modifier + sum(prompt.wards.values()),
+        )
         stakes = f", {harm}. Toughness {bonus:+}."
         return Question(
             f"{actor.name} is hit!",
@@ -119,6 +154,13 @@ def question(viewer: Viewer, prompt: Any, actor: Any) -> Question:
             [answer("Roll", "save", hold=True)],
             rolls=True,
         )
+    save = [answer("Roll", "save", hold=True)]
+    if isinstance(prompt, hazards.CheckPrompt):
+        what = f"{prompt.check.capitalize()} {'save' if prompt.check in effects.SAVES else 'check'}"
+        return Question(f"{actor.name}: {what}", ["Roll against ", against, "."], save, rolls=True)
+    if isinstance(prompt, dying.DyingPrompt):
+        text = ["Constitution against ", against, f" to live, and {dying.STABLE} to be stable."]
+        return Question(f"{actor.name} is dying", text, save, rolls=True)
     roll = [answer("Roll", "recover", hold=True)]
     return Question(
         f"{actor.name} may recover",
@@ -142,6 +184,7 @@ def attack_form(form: Form) -> None:
     form.set("damage_bonus", required=True)
     form.set("lethal", initial=not armed or any(each.lethal for each in weapons if each.name == chosen))
     kinds = {view.kind for id in form.command.get("targets", ()) if (view := form.viewer.actors.get(id))}
+    suggest(form, "damage_type", ENERGY)
     form.show(attacker, "weapon", "roll_to_hit")
     form.show(not armed, "damage_bonus")
     form.show(armed or "modifier" in form.command, "modifier")
@@ -154,7 +197,7 @@ def sheet_form(form: Form) -> None:
     actor = form.actor("actor") if form.type is roster.SetCombatant else None
     is_object = (actor.kind if actor else form.command.get("kind")) == "object"
     for name in Sheet.__struct_fields__:
-        form.show(name == "defense" or (name in OBJECT_FIELDS) == is_object, f"sheet.{name}")
+        form.show(name in ANYONES_FIELDS or (name in OBJECT_FIELDS) == is_object, f"sheet.{name}")
     form.show(not is_object, "dead", "conviction", "loses_turn", "carry_over")
 
 
@@ -182,10 +225,26 @@ def combat_form(form: Form) -> None:
     form.set("actors", initial=present, ordered=False, hint=None)
     for id in form.viewer.actors.keys() - set(form.command.get("actors") or present):
         form.set(f"modifiers.{id}", shown=False)
+    for name in [each for each in form.fields if each.startswith("groups.")]:
+        form.offer(name, form.command.get("actors") or present)
+
+
+def check_form(form: Form) -> None:
+    cost = form.command.get("on_failure", {})
+    characters = [each for each in form.viewer.actors.values() if each.kind != "object"]
+    form.offer("targets", [each.id for each in characters if "dead" not in each.conditions])
+    suggest(form, "on_failure.condition", list(effects.NUMBERS))
+    suggest(form, "on_failure.damage_type", ENERGY)
+    form.set("on_failure.points", required=True, initial=1)
+    form.show(cost.get("condition"), "on_failure.rounds")
+    form.show(cost.get("ability"), "on_failure.points", "on_failure.at_scene_end")
+    form.show(cost.get("damage_bonus") is not None, "on_failure.lethal", "on_failure.damage_type")
 
 
 def scene_form(form: Form) -> None:
     form.fields["kind"].options[0] = (None, f"As it went: {form.viewer.scene.kind}")
+    records = map(form.viewer.record, form.viewer.actors)
+    form.show("fallen" in form.command or any(map(scenes.is_fallen_foe, records)), "fallen")
 
 
 SCREEN = Screen(
@@ -193,8 +252,10 @@ SCREEN = Screen(
         Boxes("Damage track", "track", list(map(Row, BOXES, LETHAL, NON_LETHAL)), MARKS, kinds=CHARACTERS),
         Boxes("Damage track", "track", list(map(Row, BOXES, OBJECT)), MARKS, kinds=["object"]),
         Figure("Toughness", "toughness", signed=True),
+        *(Figure(name.capitalize(), name) for name in ("defense", "dodge", "parry")),
         Pips("Conviction", "conviction", "conviction_max"),
         Losses("{key} \N{MINUS SIGN}{value}", "ability_damage"),
+        Losses("Poison: {key} \N{MINUS SIGN}{value}", "poison"),
     ],
     attack=Attack("attack", ["weapon", "damage_bonus", "modifier", "lethal", "roll_to_hit"]),
     opening=lambda attacker: {"weapon": weapons[0].name} if (weapons := weapons_of(attacker)) else {},
@@ -210,6 +271,7 @@ SCREEN = Screen(
             "target", [id for id, each in form.viewer.actors.items() if each.kind == "object"]
         ),
         combat.StartCombat: combat_form,
+        hazards.CallCheck: check_form,
         overrides.SetAbilityDamage: ability_form,
         **dict.fromkeys([roster.AddCombatant, roster.SetCombatant], sheet_form),
         **dict.fromkeys([recovery.Recover, recovery.GrantRecovery], recovery_form),

@@ -111,7 +111,8 @@ class Chapter:
         for id, view in step.account.changes.actors.items():
             old = self._views.get(id)
             if view:
-                worse |= bool(old and set(view.conditions) - set(old.conditions))
+                routine = step.after.actors[id].awaiting_turn()
+                worse |= bool(old and set(view.conditions) - {*old.conditions, *routine})
                 self._views[id] = view
                 self._departed.pop(id, None)
             elif old:

@@ -56,11 +56,17 @@ def actor_view(actor: Character) -> CharacterView:
         sum(map(stats.__getitem__, POOLS["physical"])),
         sum(map(stats.__getitem__, POOLS["mental"])),
         actor.injuries,
-        max(stats["fitness"], 0),
-        max(stats["will"], 0),
+        _points(actor, "fitness", "action_points"),
+        _points(actor, "will", "mental_action_points"),
         actor.encumbrance,
         {condition: EFFECTS[condition] for condition in conditions},
     )
+
+
+def _points(actor: Character, stat: Stat, key: str) -> int:
+    """A stat at zero leaves none, whatever a condition adds."""
+    points = actor.stats[stat]
+    return max(points + sum(each.modifiers.get(key, 0) for each in actor.imposed), 0) if points > 0 else 0
 
 
 def prompt_view(prompt: AllocatePrompt, actor: Character) -> AllocateView:

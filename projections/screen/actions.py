@@ -7,11 +7,24 @@ from msgspec import Struct
 from msgspec.structs import asdict, fields
 
 from scarlog.domain.actors import AddActor, AddActors, RemoveActor, SetActor
+from scarlog.domain.conditions import AddCondition, RemoveCondition
+from scarlog.domain.notes import Note
 from scarlog.domain.prompts import Settle
+from scarlog.domain.turns import Reorder
 from scarlog.projections.screen.forms import Field, names_an_actor, titled
 from scarlog.projections.screen.viewer import Json, Viewer
 
-_SHOWN_ELSEWHERE = AddActor, AddActors, SetActor, RemoveActor, Settle
+_SHOWN_ELSEWHERE = (
+    AddActor,
+    AddActors,
+    SetActor,
+    RemoveActor,
+    Settle,
+    AddCondition,
+    RemoveCondition,
+    Note,
+    Reorder,
+)
 
 
 class Action(Struct, omit_defaults=True):
@@ -23,6 +36,7 @@ class Action(Struct, omit_defaults=True):
     note: str | None = None
     mark: str | None = None  # it is drawn with a box that holds this
     pressed: bool | None = None
+    group: str | None = None  # a heading in the actor's menu
 
 
 class Bold(Struct):
@@ -50,8 +64,9 @@ def turn_actions(viewer: Viewer, round_asks: bool = False) -> list[Action]:
     if not viewer.is_gm:
         return [Action("End my turn", {"type": "next_turn"}, prominent=True)]
     fighting = viewer.scene.round > 0
+    turn_asks = fighting and round_asks and viewer.would_roll({"type": "next_turn"})
     return [
-        Action("Next turn", {"type": "next_turn"}, when=fighting, prominent=True),
+        Action("Next turn", {"type": "next_turn"}, turn_asks, when=fighting, prominent=True),
         Action("Next round", {"type": "next_round"}, round_asks, when=fighting or round_asks),
         Action("End combat", {"type": "end_combat"}, when=fighting),
         Action("Start combat", {"type": "start_combat"}, asks=True, when=not fighting),

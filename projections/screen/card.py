@@ -118,7 +118,7 @@ def meters(card: Sequence[AnyPart], view: View) -> Iterator[Meter]:
 def figures(card: Sequence[AnyPart], view: View) -> Iterator[str]:
     for part in _own(card, view):
         if isinstance(part, Losses):
-            for key, value in _at(view, part.value).items():
+            for key, value in (_at(view, part.value) or {}).items():
                 yield part.wording.format(key=key.capitalize(), value=value)
         elif isinstance(part, Pips | Figure) and None not in (values := [_at(view, p) for p in paths(part)]):
             if isinstance(part, Figure) and part.signed:

@@ -32,9 +32,9 @@ class Field(Struct, omit_defaults=True):
     folded: bool = False
     inverted: bool = False
     ordered: bool = False
-    options: list[Option] = []
+    options: list[Option] = []  # for text, suggestions
     min: float | None = None
-    max: float | None = None  # of a die, its sides
+    max: float | None = None  # of a die, its sides; of text, its length
     fractions: bool = False
     count: int = 1  # of dice
     row: list["Field"] = []
@@ -71,7 +71,7 @@ class Form:
     def show(self, when: object, *names: str) -> None:
         """Unless `when` holds, these fields and all inside them are neither shown nor sent."""
         for key, field in self.fields.items():
-            field.shown &= bool(when) or not (key in names or field.path[1] in names)
+            field.shown &= bool(when) or not any(f"{key}.".startswith(f"{name}.") for name in names)
 
     def actor(self, name: str) -> Any:
         """The view of the actor that a field names, or None."""
@@ -106,11 +106,16 @@ class Form:
         if ask.hidden:
             return
         if origin is dict:
-            for key, name in self._options(args[0], path, ()):
+            given = [(key, titled(key)) for key in dict.fromkeys([*ask.keys, *(initial or ())])]
+            for key, name in self._options(args[0], path, ()) or given:
                 for each in self._value(args[1], [*path, key], False, (initial or {}).get(key)):
                     yield replace(
                         each, label=(ask.label or "{}").format(name), group=ask.group, folded=ask.folded
                     )
+        elif isinstance(base, type) and issubclass(base, Struct):
+            yield from (
+                replace(each, group=ask.group, folded=ask.folded) for each in self._struct(base, path, {})
+            )
         elif origin is list or (origin is tuple and ... in args):
             field.required = False
             if options := self._options(args[0], path, ask.labels):
@@ -137,7 +142,9 @@ class Form:
                 field.initial = 1
             yield replace(field, kind="number", fractions=base is float)
         elif base is str:
-            yield field
+            yield replace(
+                field, max=next((note.max_length for note in notes if isinstance(note, Meta)), None)
+            )
 
     def _options(self, kind: Any, path: list[str], labels: Sequence[str]) -> list[Option]:
         base, _, notes = _unwrap(kind)

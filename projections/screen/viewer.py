@@ -52,6 +52,12 @@ class Viewer:
             return isinstance(refusal, Invalid)
         return True
 
+    def would_roll(self, command: Json) -> bool:
+        """Whether it takes a die that no player would be asked for."""
+        with suppress(ScarlogError):
+            return bool(self._try(command, _LOWEST, self._played))
+        return False
+
     def dice_for(self, command: Json) -> list[tuple[str, str, int, int]]:
         """The actor, purpose, sides and number of the dice that this seat could enter, found by trial."""
         most: Counter[tuple[str, str, int]] = Counter()

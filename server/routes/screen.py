@@ -15,10 +15,10 @@ from scarlog.domain.values import Id, Name, Points, Seq, Strict
 from scarlog.projections.offers import (
     FilledForm,
     Layout,
-    allowed,
     correction_form,
     form,
     layout,
+    menu,
     offers,
     viewer_for,
 )
@@ -86,7 +86,7 @@ async def read_actions(request: Request) -> Response:
         if not (actor and seen.plays(actor.id)):
             raise NotFound("You play no such actor.")
         if asked.box is None:
-            return allowed(seen, screen.actions(seen, actor), actor)
+            return menu(reading.projector().book, seen, actor)
         known = seen.is_gm and asked.box in reading.projector().book.keepsakes.boxes(actor)
         return list(screen.box_actions(actor, asked.box, asked.place)) if known else []
 

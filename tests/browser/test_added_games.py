@@ -71,6 +71,9 @@ def test_brawl(device, server):
     expect(screen.field("Lost")).to_have_value("20")
     screen.submit("Edit sheet", {"Stamina": 20})
     expect(phone.card("Lug")).to_contain_text("Down")
+    screen.tap("Bo", "Add a condition…")
+    screen.submit("Add a condition", {"Condition": "Tipsy"})
+    expect(phone.card("Bo")).to_contain_text("Tipsy")
     for each in (screen, phone):
         each.check_access()
 

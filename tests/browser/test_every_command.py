@@ -21,6 +21,13 @@ def known(rules):
 
 
 def use_the_timeline(gm, screen, actor):
+    screen.tap("Note…")
+    screen.submit("Note", {"Text": "The tide turns."})
+    screen.tap(actor, "Add a condition…")
+    screen.submit("Add a condition", {"Condition": "On fire", "Rounds": 3})
+    expect(screen.card(actor)).to_contain_text("On fire (3 rounds)")
+    screen.tap(actor, "On fire")
+    expect(screen.card(actor)).not_to_contain_text("On fire")
     screen.tap(actor, "Edit sheet…")
     screen.submit("Edit sheet", {"Name": "Renamed"})
     screen.tap("Renamed", "Remove from the table")
@@ -46,6 +53,7 @@ def use_the_timeline(gm, screen, actor):
 
 def test_dino_pirates(device, gm):
     gm.add("chen", role="warrior", conviction_max=20)
+    gm.add("doc", healing_bonus=-30)
     gm.seat("player", "chen")
     screen = device(gm)
 
@@ -81,7 +89,10 @@ def test_dino_pirates(device, gm):
     act("Chen", "Set ability damage…", {"Ability": "Charisma", "Points lost in all": 3})
     screen.sees("Charisma \N{MINUS SIGN}3")
     screen.sees("Wisdom \N{MINUS SIGN}1")
-    act("Chen", "Free recovery check…", {"Healer's bonus, if any": -30})
+    act("Chen", "Free recovery check…", {"Healer's bonus, if any": -30, "See the die first": False})
+    screen.tap("Doc", "Heal Chen", "Settle all")
+    act("Doc", "Fatigue…", {"See the die first": False})
+    act("Doc", "Call a save…")
     act("Chen", "Award Conviction…")
     act("Chen", "Spend Conviction…", {"On what?": "a daring leap"})
 
@@ -98,13 +109,14 @@ def test_dino_pirates(device, gm):
     screen.sees_track("Chen", "... . X /")
 
     screen.tap("Start combat…")
-    screen.submit("Start combat")
+    screen.submit("Start combat", {"Doc: Initiative": 20, "Chen: Initiative": 1})
+    act("Doc", "Move in the order…")
     screen.tap("Next turn", "Next round", "End combat")
     act("Chen", "Leave the scene…", {"Roll for the players too": True})
     act("Chen", "Return to the scene")
     screen.tap("End scene…")
     screen.submit("End scene", {"The scene was": "Climactic"})
-    use_the_timeline(gm, screen, "Door")
+    use_the_timeline(gm, screen, "Doc")
     assert sent(gm) == known("dino-pirates")
 
 
@@ -131,6 +143,8 @@ def test_no_dice(device, server):
     screen.tap("Start combat…")
     screen.submit("Start combat", {"Ghoul": True, "Ida": True})
     screen.sees("Round 1 · Ghoul\N{RIGHT SINGLE QUOTATION MARK}s turn")
+    screen.tap("Ghoul", "Move in the order…")
+    screen.submit("Move in the order")
     screen.tap("Next turn", "Next round", "End combat", "End scene")
     use_the_timeline(gm, screen, "Ghoul")
     assert sent(gm) == known("no-dice")

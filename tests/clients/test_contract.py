@@ -144,7 +144,7 @@ async def test_socket_traffic_fits_asyncapi(server, asyncapi, rules):
         ({"type": "add_actor", "name": "Rex", "kind": "hero", "sheet": {"strenght": 1}}, "strenght"),
         ({"type": "add_actor", "name": " ", "kind": "hero"}, "name"),
         ({"type": "end_scene", "dice": {"rex": {"luck": 3}}}, "luck"),
-        ({"type": "heal", "target": "rex", "pool": "mental", "points": 1}, "heal"),
+        ({"type": "draw_action", "actor": "rex", "deck": "Flee"}, "draw_action"),
     ],
 )
 def test_what_the_server_calls_invalid_so_does_the_contract(gm, asyncapi, command, cause):

@@ -28,7 +28,7 @@ def blows(table):
         (die.prompt or f"{seq}:{die.actor}", die.purpose): die.face
         for seq, step in table.steps().items()
         for die in step.dice
-        if die.purpose in ("save", "recovery", "reroll")
+        if die.purpose in ("save", "recovery", "reroll", "check", "dying")
     }
 
 
@@ -119,7 +119,7 @@ class Laws(Evening):
 
         history = self.table.history()
         kinds = {
-            "save": "save",
+            "save": "save check dying",
             "recover": "recovery",
             "keep": "reroll",
             "reroll": "reroll",
@@ -128,7 +128,7 @@ class Laws(Evening):
         for step, state, _ in history.live.play(corrected.seq):
             command = self.command_of(step)
             if (prompt := state.prompts.get(command.get("prompt"))) and step.dropped:
-                assert prompt.__struct_config__.tag != kinds[command["type"]], "its blow still happens"
+                assert prompt.__struct_config__.tag not in kinds[command["type"]], "its blow still happens"
 
     def only_what_differs_is_stored(self, before, corrected):
         old = before.steps()

@@ -5,7 +5,8 @@ import random
 import pytest
 
 from scarlog.domain import replay
-from tests.support.campaign import GAMES, HEROES, IDS, POOLS, amendment, random_move
+from scarlog.domain.prompts import PromptClosed
+from tests.support.campaign import ANSWERS, GAMES, HEROES, IDS, POOLS, amendment, random_move
 from tests.support.evening import attempt
 from tests.support.table import Table, player
 
@@ -27,7 +28,7 @@ def new_table(rules, played):
 def with_dice(rng, table, move):
     """Enter every die that the move could need, except those that are for a player to roll."""
     move = {field: value for field, value in move.items() if field not in ("hold", "wait")}
-    theirs = ("save", "recovery", "conviction", "reroll")
+    theirs = ("save", "recovery", "conviction", "reroll", "check", "dying")
     dice = {
         id: {
             each: rng.randint(1, 20)
@@ -50,29 +51,42 @@ def answer_all(table, choices, rng=None):
     while prompts := table.prompts():
         prompt, seat = prompts[0], player(prompts[0]["actor"])
         actor, kind, answer = prompt["actor"], prompt["kind"], {"prompt": prompt["id"]}
+        key = actor, prompt.get("stakes", prompt)["kind"]  # a failed check may bring a save
         if rng and kind != "reroll":
-            choices[actor] = choose(rng, prompt)
+            choices[key] = choose(rng, prompt)
         if kind == "allocate":
-            if not attempt(table, answer | {"type": "allocate", "spread": choices.get(actor)}, seat):
-                choices |= {actor: None} if rng else {}
+            if not attempt(table, answer | {"type": "allocate", "spread": choices.get(key)}, seat):
+                choices |= {key: None} if rng else {}
                 table.send("allocate", **answer, seat=seat)
-        elif actor not in choices:
+        elif key not in choices:
             table.send("settle", actor=actor)
         elif kind != "reroll":
-            face, second = choices[actor]
-            type = "save" if kind == "save" else "recover"
-            table.send(type, **answer, hold=True, dice={actor: {kind: face}}, seat=seat)
-            if rng and not any(each["actor"] == actor for each in table.prompts()):
-                choices[actor] = face, None  # they had no Conviction to spend
-        elif second := choices[actor][1]:
+            face, second = choices[key]
+            table.send(ANSWERS[kind], **answer, hold=True, dice={actor: {kind: face}}, seat=seat)
+            if rng and not any(
+                (each["actor"], each["kind"]) == (actor, "reroll") for each in table.prompts()
+            ):
+                choices[key] = face, None  # they had no Conviction to spend
+        elif second := choices[key][1]:
             table.send("reroll", **answer, dice={actor: {"reroll": second}}, seat=seat)
         else:
             table.send("keep", **answer, seat=seat)
 
 
+def settled_late(table):
+    return any(
+        isinstance(event, PromptClosed) and b'"prompt"' not in bytes(step.command)
+        for step in table.steps().values()
+        for event in step.events
+    )
+
+
 def played_right(rules, played, script):
     table = new_table(rules, played)
     for move, choices in script.values():
+        if move["type"] == "call_check":  # a GM would not have named one who was gone
+            actors = table.head.state.actors
+            move = move | {"targets": [id for id in move["targets"] if id in actors and not actors[id].dead]}
         if not attempt(table, move) and move.get("spread"):
             attempt(
                 table,
@@ -96,8 +110,6 @@ def test_an_amended_table_equals_one_played_right(rules, played, seed):
             move.get("visibility") == "hidden" and move["actor"] in played
         ):
             continue
-        if played and move["type"] == "settle":
-            continue  # it would answer late a prompt that an amend opens, where these players answer at once
         if len(script) < 10 or rng.random() < 0.75:
             if attempt(table, move):
                 script[table.seq] = (move, choices := {})
@@ -114,9 +126,7 @@ def test_an_amended_table_equals_one_played_right(rules, played, seed):
             amend, corrected[seq] = amendment(seq, move), (move, script[seq][1])
         if not attempt(table, amend):
             continue
-        if (
-            table.prompts()
-        ):  # a player has yet to answer, which at a fresh table they would have done long ago
+        if table.prompts() or settled_late(table):  # at a fresh table, a player would have answered at once
             table.send("undo")
             continue
         assert table.state() == played_right(rules, played, corrected).state()

@@ -77,7 +77,7 @@ def test_filters(table):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_page_of_one_commit_skips_only_the_jumps_that_cannot_bear_on_it(seed):
-    table = campaign("dino-pirates", seed, moves=250, timeline=0.4)
+    table = campaign("dino-pirates", seed, moves=300, timeline=0.4)
     alone = [each for seq in range(1, table.seq + 1) for each in entries(table, before=seq + 1, limit=1)]
     assert alone == entries(table)
     assert {each["status"] for each in alone} == {"live", "undone", "replaced"}

@@ -41,7 +41,7 @@ def test_hiding_an_actor_again_takes_it_out_of_the_players_past(rules, seed):
             break
     assert "Rex" in json.dumps(all_that_players_get(table))
     table.send("set_actor", actor="rex", visibility="hidden")
-    assert table.told_players["changes"]["actors"] == {"rex": None}
+    assert table.told_players["changes"]["actors"]["rex"] is None
     assert "rex" not in json.dumps(all_that_players_get(table)).lower()
     table.send("remove_actor", actor="rex")
     assert "rex" not in json.dumps(all_that_players_get(table)).lower()

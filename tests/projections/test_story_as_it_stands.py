@@ -43,7 +43,7 @@ class Secrets(Evening):
 
     def any_move(self, rng):
         move = super().any_move(rng)
-        return move | {"name": self.name_for(move["actor"])} if "name" in move else move
+        return move | {"name": self.name_for(move["actor"])} if move["type"] == "add_actor" else move
 
     def send(self, move, seat=GM):
         if frame := super().send(move, seat):
@@ -89,7 +89,7 @@ class Secrets(Evening):
         if not (step := self.pick(rng.choice([steps, of_cast]), place)):
             return
         amend, command = self.a_correction(step, rng), self.command_of(step)
-        if "name" in command:
+        if "name" in command and command["type"].endswith("_actor"):
             amend |= {"command": command | {"name": self.name_for(""), "visibility": visibility}}
         self.send({"type": "amend", "seq": step.seq, "strike": True} if strike else amend)
 

@@ -62,7 +62,7 @@ def sealed(header, commits):
 
 
 @cache
-def long_campaign(rules, seed=1):
+def long_campaign(rules, seed=5):
     """Shared between tests, so fork it before playing on."""
     return campaign(rules, seed, moves=900, timeline=0.15)
 

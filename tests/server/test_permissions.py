@@ -15,13 +15,15 @@ pytestmark = pytest.mark.both_databases
 PLAYERS = {
     "dino-pirates": {
         "attack": "attacker targets weapon damage_bonus modifier lethal roll_to_hit attack_modifier ranged "
-        "minion_row",
+        "minion_row damage_type",
         "break_object": "attacker target modifier",
         "save": "prompt reroll hold",
         "keep": "prompt",
         "reroll": "prompt",
         "recover": "actor prompt ability reroll hold",
         "determination": "actor",
+        "fatigue": "actor modifier reroll hold",
+        "heal": "by target",
         "spend_conviction": "actor note",
         "keep_turn": "actor",
         "act_normally": "actor",
@@ -47,7 +49,7 @@ def example(kind):
         case inspect.UnionType(types=[first, *_]):
             return example(first)
         case inspect.StructType():
-            return {"type": kind.tag} | {
+            return ({"type": kind.tag} if kind.tag else {}) | {
                 each.name: example(each.type) for each in kind.fields if each.required
             }
         case inspect.CollectionType():

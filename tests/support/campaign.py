@@ -11,7 +11,9 @@ HEROES = ["chen", "mara", "pip"]  # the ones that have players
 IDS = [*HEROES, "rex", "ninja", "spy", "door"]
 ABILITIES = ["strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma"]
 POOLS = {"physical": ["strength", "agility", "fitness"], "mental": ["smarts", "intuition", "will"]}
-PURPOSES = ["save", "attack", "confirm", "recovery", "conviction", "dying", "initiative", "reroll"]
+PURPOSES = ["save", "attack", "confirm", "recovery", "conviction", "dying", "initiative", "reroll", "check"]
+ANSWERS = {"save": "save", "check": "save", "dying": "save", "recovery": "recover"}
+CONDITIONS = ["shaken", "slowed", "entangled", "grappled", "prone", "invisible", "On fire"]
 
 
 def random_move(rules, rng, state, seq, timeline=0.1):
@@ -41,6 +43,8 @@ def random_move(rules, rng, state, seq, timeline=0.1):
         }
     if rng.random() < 0.02:
         return {"type": "settle"}
+    if rng.random() < 0.12:
+        return _shared_move(rng, state, actor)
     prompts = sorted(state["prompts"].values(), key=lambda prompt: prompt["step"])
     return play(rng, state, actor["id"], prompts[0] if prompts and rng.random() < 0.6 else None)
 
@@ -59,6 +63,21 @@ def play_campaign(rules, seed, moves, timeline=0.1, table=None):
 def campaign(rules, seed, moves, timeline=0.1):
     """The table at the end."""
     return list(play_campaign(rules, seed, moves, timeline))[-1][0]
+
+
+def _shared_move(rng, state, actor):
+    id, span = actor["id"], rng.choice([{}, {"rounds": 1}, {"rounds": 2}, {"until": "removed"}])
+    return rng.choice(
+        [
+            *[{"type": "add_condition", "actor": id, "name": rng.choice(CONDITIONS), **span}] * 4,
+            {"type": "remove_condition", "actor": id, "name": rng.choice([*actor["conditions"], "prone"])},
+            {"type": "reorder", "actor": id, "before": rng.choice([None, *state["actors"]])},
+            {
+                "type": "note",
+                **rng.choice([{"text": "The tide turns."}, {"text": "Watch the Spy.", "secret": True}]),
+            },
+        ]
+    )
 
 
 def _timeline_move(rules, rng, state, seq):
@@ -89,6 +108,7 @@ def _add_dino(rng, id):
         "role": rng.choice(["warrior", "expert"]),
         "weapons": [{"name": "blade", "damage": 3, "threat": 17}],
     }
+    sheet |= rng.choice([{}, {"healing_bonus": 4}, {"regeneration": 2}, {"resistances": {"fire": 3}}])
     if rng.random() < 0.1:
         sheet[rng.choice(ABILITIES[:3])] = None
     return {"kind": "hero" if id in HEROES else "minion" if id == "ninja" else "villain", "sheet": sheet}
@@ -101,9 +121,7 @@ def _play_dino(rng, state, actor, prompt):
         id: {rng.choice(PURPOSES): rng.choice([20, rng.randint(1, 20)])} for id in ids if rng.random() < 0.2
     }
     if prompt:
-        answer = {"save": "save", "recovery": "recover", "reroll": rng.choice(["keep", "reroll"])}[
-            prompt["kind"]
-        ]
+        answer = ANSWERS.get(prompt["kind"]) or rng.choice(["keep", "reroll"])
         return {
             "type": answer,
             "prompt": prompt["id"],
@@ -116,8 +134,18 @@ def _play_dino(rng, state, actor, prompt):
         "targets": list({actor: 0, rng.choice([actor, actor, rng.choice(ids)]): 0}),
         "lethal": rng.random() < 0.6,
         "roll_to_hit": rng.random() < 0.3,
+        "damage_type": rng.choice([None, "fire"]),
         "wait": rng.choice([None, False]),
         **rng.choice([{"weapon": "blade"}, {"damage_bonus": rng.randint(-2, 12)}]),
+    }
+    costs = [
+        {"condition": rng.choice(CONDITIONS), "rounds": rng.choice([None, 1])},
+        {"ability": rng.choice(ABILITIES), "points": 2, "at_scene_end": rng.random() < 0.5},
+        {"damage_bonus": 4, "damage_type": "fire"},
+    ]
+    check = {
+        "check": rng.choice(["fortitude", "reflex", "will", "strength"]),
+        "on_failure": rng.choice(costs),
     }
     simple = [
         "determination",
@@ -132,7 +160,11 @@ def _play_dino(rng, state, actor, prompt):
         *[attack] * 16,
         *({"type": type, "actor": actor} for type in simple),
         *({"type": type} for type in ["start_combat", "next_round", "end_combat", *["next_turn"] * 4]),
-        *[{"type": "end_scene", "wait": rng.choice([None, False])}] * 2,
+        *[{"type": "end_scene", "wait": rng.choice([None, False]), "fallen": rng.choice(["stay", "clear"])}]
+        * 2,
+        *[{"type": "call_check", "targets": attack["targets"], "difficulty": 14, **check}] * 4,
+        {"type": "fatigue", "actor": actor, **option},
+        *[{"type": "heal", "by": other, "target": actor}] * 2,
         {"type": "recover", "actor": actor, **option},
         {"type": "grant_recovery", "actor": actor, "bonus": 4, **option},
         {

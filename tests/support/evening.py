@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
 from scarlog.domain.errors import ScarlogError
-from tests.support.campaign import HEROES, POOLS, random_move
+from tests.support.campaign import ANSWERS, HEROES, POOLS, random_move
 from tests.support.store import SOAK
 from tests.support.table import GM, Table, player
 
@@ -85,6 +85,24 @@ class Evening(RuleBasedStateMachine):
     def a_player_strikes(self, hero, target_, force):
         self.send(self.blow(target_, force, attacker=hero), player(hero))
 
+    @rule(target_=actors, rounds=st.integers(1, 2), rng=randoms)
+    def the_gm_frightens(self, target_, rounds, rng):
+        if not self.rolls:
+            self.send({"type": "add_condition", "actor": target_, "name": "shaken", "rounds": rounds})
+            return
+        cost = rng.choice([{"condition": "shaken", "rounds": rounds}, {"damage_bonus": 3}])
+        self.send(
+            {
+                "type": "call_check",
+                "targets": [target_],
+                "check": "will",
+                "difficulty": 14,
+                "on_failure": cost,
+            }
+        )
+        for _ in range(rng.randrange(4)):
+            self.a_player_answers(0, rng)
+
     @rule(place=places, rng=randoms)
     def a_player_answers(self, place, rng):
         prompts = sorted(self.table.prompts(), key=lambda prompt: prompt["step"])
@@ -97,7 +115,7 @@ class Evening(RuleBasedStateMachine):
         elif prompt["kind"] == "reroll":
             move = {"type": rng.choice(["keep", "reroll", "reroll"])}
         else:
-            move = {"type": "save" if prompt["kind"] == "save" else "recover"}
+            move = {"type": ANSWERS[prompt["kind"]]}
             move |= rng.choice([{}, {"hold": True}, {"hold": True}, {"reroll": True}])
             move["dice"] = rng.choice([None, {actor: {prompt["kind"]: rng.randint(1, 20)}}])
         self.send(move | {"prompt": prompt["id"]}, player(actor) if actor in self.table.played else GM)

@@ -178,9 +178,12 @@ function control(field, value, set) {
     case "text": {
       const oninput = on((input) => input.value.trim() || undefined);
       const autofocus = required && !value;
-      return labelled(
-        h("input", { value, required, autofocus, maxlength: 200, autocomplete: "off", oninput }),
-      );
+      const [maxlength, list] = [field.max ?? 200, options.length ? `list-${key}` : undefined];
+      const suggestions = options.map(([each]) => h("option", { value: each }));
+      return labelled([
+        h("input", { value, required, autofocus, maxlength, list, autocomplete: "off", oninput }),
+        list && h("datalist", { id: list }, suggestions),
+      ]);
     }
     case "number": {
       const { min, max } = field;

@@ -1,6 +1,6 @@
 // One actor at a glance, and the menu behind its name.
 import { h } from "../lib/dom.js";
-import { title } from "../lib/words.js";
+import { signed, title } from "../lib/words.js";
 import { openBox } from "./box.js";
 import { drawParts } from "./parts.js";
 
@@ -44,11 +44,18 @@ export function worstFirst({ layout, rules }, { conditions }) {
 /** @param {TableContext} context @param {Actor} actor @param {boolean} [explained] With each one's effect. */
 export function conditions(context, actor, explained = true) {
   const items = worstFirst(context, actor).map((name) => {
-    const effect = context.rules.effects[name];
+    const { effects } = context.rules;
+    const { rounds, modifiers = {} } =
+      actor.imposed?.find((/** @type {any} */ each) => each.name === name) ?? {};
+    const numbers = Object.entries(modifiers).map(([key, amount]) => `${title(key)} ${signed(amount)}`);
+    const effect = [Object.hasOwn(effects, name) && effects[name], numbers.join(", ")]
+      .filter(Boolean)
+      .join(" ");
     return h(
       "li",
       { key: name, title: explained ? undefined : effect },
       h("b", {}, title(name)),
+      rounds && ` (${rounds} ${rounds > 1 ? "rounds" : "round"})`,
       explained && effect && `: ${effect}`,
     );
   });
@@ -117,7 +124,16 @@ function openMenu(context, id) {
     return [
       gauge(context, actor),
       conditions(context, actor),
-      h("div.menu", {}, context.offer(actions())),
+      [...new Set(actions().map(({ group }) => group))].map((group) => {
+        const own = actions().filter((action) => action.group === group);
+        if (!group) return h("div.menu", {}, context.offer(own));
+        return h(
+          "fieldset",
+          {},
+          h("legend", {}, group),
+          h("div.actions", {}, context.offer(own, "button.small")),
+        );
+      }),
       h("fieldset", {}, h("legend", {}, "What players see"), h("div.menu", {}, visibilities)),
       h(
         "footer",

@@ -6,7 +6,7 @@
  * @typedef {{ type: string } & Record<string, any>} Command
  * @typedef {{ command: Command, dice?: Record<string, Record<string, number | number[]>> }} Order
  * @typedef {{ label: string, command: Command, asks?: boolean, prominent?: boolean, note?: string,
- *   mark?: string, pressed?: boolean }} Action
+ *   mark?: string, pressed?: boolean, group?: string }} Action
  * @typedef {{ prompt: string, title: string, text?: (string | { bold: string })[], answers?: Action[],
  *   face?: number, rolls?: boolean, widget?: string, data?: any, fields?: import("../lib/form.js").Field[] }} Question
  * @typedef {{ seq: number, scene: Action[], actors: Record<string, Action[]>,

@@ -99,7 +99,7 @@ def test_of_a_secret_attacker_players_learn_only_the_difficulty(table, visibilit
     )
     assert table.told_players["text"] == [
         opening,
-        "Against Mara (Defense 10): a hit.",
+        "Against Mara (Defense 10, no Dodge or Parry: flat footed): a hit.",
         "Mara must save against 19.",
     ]
 
@@ -124,7 +124,7 @@ def test_no_event_of_a_secret_actor_reaches_players_but_what_all_can_see(table, 
     own = ["determination", "keep_turn", "recover", "act_normally", "strain", "award_conviction"]
     dice = {"rex": {"save": 9, "recovery": 1, "dying": 10}}
     moves = [
-        {"type": "attack", "targets": ["rex"], "damage_bonus": 16, "ask_gm": True, "dice": dice},
+        {"type": "attack", "targets": ["rex"], "damage_bonus": 16, "dice": dice},
         *({"type": type, "actor": "rex", "dice": dice} for type in own),
         {"type": "damage_ability", "actor": "rex", "ability": "wisdom", "points": 2},
         {"type": "attack", "targets": ["rex"], "damage_bonus": 20, "dice": dice},
