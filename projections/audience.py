@@ -91,11 +91,11 @@ def for_players(book: Rulebook, full: Account, cast: Cast) -> Account:
     sentences: list[str] = []
     run_out: list[Event] = []
     for event, sentence in zip(full.events, full.sentences, strict=True):
-        if type(event) is ConditionEnded and event.cause == "time":
-            run_out.append(event)
-            continue
         if show := public.get(type(event)):
             shown = show(event, cast)
+        elif type(event) is ConditionEnded and event.cause == "time":
+            run_out.append(event)
+            continue
         else:
             shown = event if isinstance(event, ActorEvent) and cast.is_open(event.actor) else None
         if shown is event:
@@ -106,16 +106,18 @@ def for_players(book: Rulebook, full: Account, cast: Cast) -> Account:
                 events.append(each)
                 sentences.append(say[type(each)](each, cast))
 
-    # Players are shown the next turn during a hidden actor's, so they hear early of what runs out before it.
-    changed, (before, told), (after, ahead) = full.changes.actors, *map(foreseen, cast.states)
-    if told or ahead:
-        cast = Cast(before, after)
-        changed = _changed_actors(book, cast)
-        run_out += ahead if any(isinstance(event, TurnBegan) for event in full.events) else ()
-    for event in run_out:
-        if type(event) is ConditionEnded and event not in told and cast.is_open(event.actor):
-            events.append(event)
-            sentences.append(say[ConditionEnded](event, cast))
+    changed, (before, after) = full.changes.actors, cast.states
+    if run_out or getattr(before.scene, "turn", None) or getattr(after.scene, "turn", None):
+        # During a hidden actor's turn they are shown the next, so they hear early of what ends before that.
+        (before, told), (after, ahead) = foreseen(before), foreseen(after)
+        if told or ahead:
+            cast = Cast(before, after)
+            changed = _changed_actors(book, cast)
+            run_out += ahead if any(isinstance(event, TurnBegan) for event in full.events) else ()
+        for event in run_out:
+            if type(event) is ConditionEnded and event not in told and cast.is_open(event.actor):
+                events.append(event)
+                sentences.append(say[ConditionEnded](event, cast))
 
     actors: dict[str, Any] = {}
     for id, view in changed.items():
@@ -137,9 +139,10 @@ def _sighting(old: ActorView | None, new: ActorView | None, cast: Cast) -> Event
         return None
     if old is None:
         return ActorRevealed(new.id)
-    routine = cast.before[new.id].awaiting_turn() + cast.after[new.id].awaiting_turn()
-    gained = [condition for condition in new.conditions if condition not in (*old.conditions, *routine)]
-    lost = [condition for condition in old.conditions if condition not in (*new.conditions, *routine)]
+    was, now, first, last = old.conditions, new.conditions, cast.before[new.id], cast.after[new.id]
+    routine = first.awaiting_turn() + last.awaiting_turn() if first.imposed or last.imposed else ()
+    gained = [condition for condition in now if condition not in was and condition not in routine]
+    lost = [condition for condition in was if condition not in now and condition not in routine]
     return ConditionsChanged(new.id, gained, lost) if gained or lost else None
 
 
@@ -164,6 +167,16 @@ def _masked(state: AnyState, prompt: Prompt | None) -> MaskedPrompt | None:
     return MaskedPrompt(prompt.id, prompt.actor, str(prompt.__struct_config__.tag), prompt.step)
 
 
+def _moves_their_scene(changed: Collection[str], cast: Cast) -> bool:
+    """Hiding an actor does. So may any change while they are shown the turn after a hidden actor's."""
+    for id in changed:
+        old, new = cast.before.get(id), cast.after.get(id)
+        if old is None or new is None or old.visibility != new.visibility:
+            return True
+    turn = getattr(cast.states[1].scene, "turn", None)
+    return turn in cast.after and cast.after[turn].visibility == "hidden"
+
+
 def _changes(book: Rulebook, actors: dict[str, Any], cast: Cast, players: bool) -> AnyChanges:
     before, after = cast.states
     prompts = {}
@@ -176,7 +189,7 @@ def _changes(book: Rulebook, actors: dict[str, Any], cast: Cast, players: bool) 
                     prompts[id] = view
 
     scene = None
-    if before.scene is not after.scene or (players and actors):  # hiding an actor changes their scene
+    if before.scene is not after.scene or (players and actors and _moves_their_scene(actors, cast)):
         scene = book.scene_view(after, players)
         if scene == book.scene_view(before, players):
             scene = None

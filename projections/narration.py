@@ -98,7 +98,7 @@ def _registrar(registry: dict[type, Any], kind: type) -> Callable[[Any], Any]:
 
 
 def listed(words: list[str]) -> str:
-    return " and ".join([", ".join(words[:-1]), words[-1]] if len(words) > 1 else words)
+    return words[0] if len(words) == 1 else " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def counted(number: int, noun: str) -> str:

@@ -64,7 +64,8 @@ class Rulebook(Struct, frozen=True, kw_only=True):
         return replace(view, conditions=_with_imposed(view.conditions, actor), imposed=actor.imposed)
 
     def masked_view(self, actor: Actor) -> ActorView:
-        return ActorView(actor.id, actor.name, actor.kind, "masked", _with_imposed(actor.conditions(), actor))
+        conditions = _with_imposed(actor.conditions(), actor) if actor.imposed else actor.conditions()
+        return ActorView(actor.id, actor.name, actor.kind, "masked", conditions)
 
     @property
     def view_type(self) -> Any:

@@ -9,7 +9,7 @@ from scarlog.domain.dino_pirates.combat import enter_scene
 from scarlog.domain.dino_pirates.dying import able_to_act, strain
 from scarlog.domain.dino_pirates.hits import Hit
 from scarlog.domain.dino_pirates.objects import destroy
-from scarlog.domain.dino_pirates.rerolls import AskGm, Wait
+from scarlog.domain.dino_pirates.rerolls import AskGm, Wait, call_for
 from scarlog.domain.dino_pirates.saves import DamageIgnored
 from scarlog.domain.dino_pirates.sheet import UNARMED, Weapon
 from scarlog.domain.dino_pirates.state import Combatant, DinoPlay
@@ -64,8 +64,10 @@ class Attack(Command, frozen=True):
         if self.ranged:
             weapon = replace(weapon, ranged=True)
         bonus, added = weapon.damage + self.modifier, {}
-        if attacker:
-            bonus += attacker.modifier("damage") + weapon.adds_strength * attacker.score("strength")
+        if attacker and weapon.adds_strength:
+            bonus += attacker.score("strength")
+        if attacker and attacker.imposed:
+            bonus += attacker.modifier("damage")
             added = attacker.added("damage", "strength") if weapon.adds_strength else attacker.added("damage")
         damage_type = self.damage_type or weapon.damage_type or None
         lethal = weapon.lethal if self.lethal is None else self.lethal
@@ -88,7 +90,8 @@ class Attack(Command, frozen=True):
             if not (self.ruling and target.is_object):
                 damage = bonus + weapon.critical * (outcome == "critical")
                 hit = Hit(damage, lethal, damage_type, self.save_modifier or 0, self.minion_row, attacker)
-                hit.land(play, target, self.wait, self.ask_gm)
+                if save := hit.save(play, target, play.seq):
+                    call_for(play, save, self.wait, self.ask_gm)
             elif self.ruling == "destroying":
                 destroy(play, target.id)
             else:
@@ -98,7 +101,7 @@ class Attack(Command, frozen=True):
 
     def _targets(self, play: DinoPlay) -> list[Combatant]:
         targets = [play.actor(id) for id in self.targets]
-        if len(set(self.targets)) < len(targets):
+        if len(targets) > 1 and len(set(self.targets)) < len(targets):
             raise Invalid("`targets` names an actor twice. Send a second attack to hit it again.")
         for target in targets:
             if target.gone:

@@ -2,9 +2,8 @@
 
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import UNSET, Struct
 
-from scarlog.domain.dino_pirates.rerolls import call_for
 from scarlog.domain.dino_pirates.saves import DamageIgnored, SavePrompt
 from scarlog.domain.dino_pirates.sheet import ENERGY, stated, types_in
 from scarlog.domain.dino_pirates.state import Combatant, DinoPlay
@@ -19,7 +18,7 @@ class DamageChanged(ActorEvent, frozen=True):
     added: int = 0
 
 
-class Hit(Struct, frozen=True):
+class Hit(Struct, frozen=True, gc=False):
     bonus: int
     lethal: bool
     damage_type: str | None = None
@@ -27,30 +26,32 @@ class Hit(Struct, frozen=True):
     minion_row: int = 4
     attacker: Combatant | None = None
 
-    def land(self, play: DinoPlay, target: Combatant, wait: bool | None, ask_gm: bool | None) -> None:
-        if save := self.save(play, target, play.seq):
-            call_for(play, save, wait, ask_gm)
-
     def save(self, play: DinoPlay, target: Combatant, step: int) -> SavePrompt | None:
+        """None if the hit does nothing."""
         sheet, bonus, lethal = target.sheet, self.bonus, self.lethal
         types = types_in([self.damage_type]) if self.damage_type else set()
-        if cause := self._ignored(target, types):
+        if (types or not lethal) and (cause := self._ignored(target, types)):
             play.emit(DamageIgnored(target.id, cause))
             return None
         if types and bonus > 1 and types & types_in(sheet.vulnerabilities):
             play.emit(DamageChanged(target.id, "vulnerable", bonus // 2))
             bonus += bonus // 2
-        if lethal and target.regenerates and not types & types_in(sheet.regeneration_except):
+        if (
+            lethal
+            and sheet.regeneration is not UNSET
+            and target.regenerates
+            and not types & types_in(sheet.regeneration_except)
+        ):
             play.emit(DamageChanged(target.id, "regenerates"))
             lethal = False
-        by = self.attacker
-        friendly = by and not by.is_object and (by.kind == "hero") == (target.kind == "hero")
+        by, is_object = self.attacker, target.is_object
+        friendly = by and by.kind != "object" and (by.kind == "hero") == (target.kind == "hero")
         return SavePrompt(
             play.prompt_id(target.id),
             target.id,
             step,
-            bonus + (OBJECT_DIFFICULTY if target.is_object else CHARACTER_DIFFICULTY),
-            lethal or target.is_object,
+            bonus + (OBJECT_DIFFICULTY if is_object else CHARACTER_DIFFICULTY),
+            lethal or is_object,
             modifier=self.save_modifier,
             earns_conviction=not friendly,
             minion_row=self.minion_row,

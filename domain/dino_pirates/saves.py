@@ -34,6 +34,8 @@ class SavePrompt(Saving, frozen=True, tag="save", omit_defaults=True):
     wards: dict[str, int] = {}  # what resistance and damage reduction add
 
     def bonuses(self, actor: Combatant) -> Bonuses:
+        if not (actor.imposed or self.wards):
+            return actor.toughness + self.modifier, {}
         added = actor.added("toughness", *(() if actor.is_object else ("constitution",)))
         return actor.toughness + self.modifier + sum(self.wards.values()), added | self.wards
 

@@ -59,7 +59,9 @@ class Combatant(Actor, frozen=True, kw_only=True, omit_defaults=True):
 
     @property
     def unconscious(self) -> bool:
-        return bool(self.track[3]) or self._failing(MENTAL) or self.has("unconscious")
+        if self.track[3] or not (self.imposed or self.ability_damage):
+            return bool(self.track[3])
+        return self._failing(MENTAL) or self.has("unconscious")
 
     @property
     def takes_turns(self) -> bool:
@@ -86,14 +88,10 @@ class Combatant(Actor, frozen=True, kw_only=True, omit_defaults=True):
     @property
     def toughness(self) -> int:
         """The save bonus now."""
+        added = self.modifier("toughness") if self.imposed else 0
         if self.kind == "object":
-            return self.sheet.object_toughness() - bool(self.track[1]) + self.modifier("toughness")
-        return (
-            self.score("constitution")
-            + self.sheet.toughness_bonus
-            + self.penalty
-            + self.modifier("toughness")
-        )
+            return self.sheet.object_toughness() - bool(self.track[1]) + added
+        return self.score("constitution") + self.sheet.toughness_bonus + self.penalty + added
 
     @property
     def conviction_max(self) -> int:
@@ -105,7 +103,7 @@ class Combatant(Actor, frozen=True, kw_only=True, omit_defaults=True):
         return getattr(self.sheet, ability) is None
 
     def immune_to(self, what: str) -> bool:
-        return what in types_in(self.sheet.immunities)
+        return bool(self.sheet.immunities) and what in types_in(self.sheet.immunities)
 
     def score(self, ability: Ability) -> int:
         """The ability now, with its damage and conditions. One that it lacks adds nothing."""

@@ -4,7 +4,7 @@ from typing import Literal
 
 from scarlog.domain.dino_pirates.checks import Rolled
 from scarlog.domain.dino_pirates.effects import OFF_GUARD
-from scarlog.domain.dino_pirates.sheet import Weapon, stated
+from scarlog.domain.dino_pirates.sheet import Weapon
 from scarlog.domain.dino_pirates.state import Combatant, DinoPlay
 from scarlog.domain.state import ActorEvent
 
@@ -36,9 +36,13 @@ def defenses(target: Combatant) -> tuple[int, int | None, int | None]:
     """Its Defense, and any Dodge and Parry that it can use now."""
     if _sitting_duck(target):
         return SITTING_DUCK_DEFENSE, None, None
-    sheet = target.sheet
-    base, added = stated(sheet.defense, 10 + sheet.combat_bonus), target.modifier("defense")
-    if target.kind == "object" or (target.track[2] and target.loses_turn) or _off_guard(target):
+    sheet, added = target.sheet, target.modifier("defense") if target.imposed else 0
+    base = sheet.defense if isinstance(sheet.defense, int) else 10 + sheet.combat_bonus
+    if (
+        target.kind == "object"
+        or (target.track[2] and target.loses_turn)
+        or (target.imposed and _off_guard(target))
+    ):
         return base + added, None, None
     return (
         base + added,
@@ -107,11 +111,7 @@ def _odds(
 
 
 def _off_guard(target: Combatant) -> str | None:
-    return (
-        next((each.name for each in target.imposed if each.name in OFF_GUARD), None)
-        if target.imposed
-        else None
-    )
+    return next((each.name for each in target.imposed if each.name in OFF_GUARD), None)
 
 
 def _sitting_duck(target: Combatant) -> bool:

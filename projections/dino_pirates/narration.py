@@ -49,7 +49,8 @@ NARRATOR.phrases(objects.Repaired, "is repaired.")
 
 
 def _sum(roll: checks.Rolled) -> str:
-    return f"{roll.die} {'-' if roll.bonus < 0 else '+'} {abs(roll.bonus)} = {roll.total}{_why(roll.added)}"
+    total = f"{roll.die} {'-' if roll.bonus < 0 else '+'} {abs(roll.bonus)} = {roll.die + roll.bonus}"
+    return total + _why(roll.added) if roll.added else total
 
 
 def _why(added: dict[str, int]) -> str:
@@ -71,9 +72,9 @@ def _attack(event: attacks.AttackMade, cast: Cast) -> str:
     )
     how = "" if not event.weapon else " unarmed" if event.weapon == "unarmed" else f" with {event.weapon}"
     added = f" with {signed_list(event.added)}" if event.added else ""
-    damage = None if event.damage_bonus is None else f"damage {event.damage_bonus:+}{added}"
-    details = filter(None, (damage, event.damage_type, "lethal" if event.lethal else "non-lethal"))
-    return f"{who}{how} ({', '.join(details)})."
+    damage = "" if event.damage_bonus is None else f"damage {event.damage_bonus:+}{added}, "
+    kind = f"{event.damage_type}, " if event.damage_type else ""
+    return f"{who}{how} ({damage}{kind}{'lethal' if event.lethal else 'non-lethal'})."
 
 
 @shows(attacks.AttackMade)

@@ -29,7 +29,9 @@ def shared_actions(viewer: Viewer, actor: Any) -> Iterator[Action]:
         }
         label = titled(name) if name in add.known else name
         yield Action(label, command, when=True, pressed=name in held, group=CONDITIONS)
-    yield Action("Add a condition", {"type": "add_condition", "actor": actor.id}, True, True, group=CONDITIONS)
+    yield Action(
+        "Add a condition", {"type": "add_condition", "actor": actor.id}, True, True, group=CONDITIONS
+    )
 
 
 def shared_scene_actions(viewer: Viewer) -> Iterator[Action]:

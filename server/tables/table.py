@@ -242,9 +242,7 @@ class LiveTable:
 
     def _dry_run(self, request: Request[Command], commit: AnyCommit, frame: AnyCommitFrame) -> AnyDryRun:
         actors = self.head.state.actors
-        before = {
-            id: self.book.actor_view(actors[id]) if id in actors else None for id in frame.changes.actors
-        }
+        before = {id: self.book.view(actors[id]) if id in actors else None for id in frame.changes.actors}
         unused = unused_dice(commit)
         return DryRun(
             request.id, self.head.seq, frame.events, frame.text, frame.changes, before, frame.steps, unused

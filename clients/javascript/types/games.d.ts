@@ -52,6 +52,15 @@ export type ActorView = {
   kind: string;
   visibility: "hidden" | "masked" | "open";
   conditions: Array<string>;
+  imposed?: Array<Condition>;
+};
+/** One that was put on an actor. */
+export type Condition = {
+  name: string;
+  rounds?: number;
+  until?: "removed" | "scene" | "turn";
+  modifiers?: Record<string, number>;
+  times?: number;
 };
 export type Error = {
   type: "error";
@@ -101,6 +110,7 @@ export namespace DinoPirates {
     track?: Array<string> | null;
     conviction?: number | null;
     ability_damage?: Partial<Record<"charisma" | "constitution" | "dexterity" | "intelligence" | "strength" | "wisdom", number>> | null;
+    poison?: Partial<Record<"charisma" | "constitution" | "dexterity" | "intelligence" | "strength" | "wisdom", number>> | null;
     loses_turn?: boolean | null;
     carry_over?: 0 | 1 | 2 | null;
   };
@@ -139,6 +149,7 @@ export namespace DinoPirates {
     damage_bonus?: number | null;
     modifier?: number;
     lethal?: boolean | null;
+    damage_type?: string | null;
     roll_to_hit?: boolean;
     attack_modifier?: number;
     ranged?: boolean;
@@ -148,7 +159,7 @@ export namespace DinoPirates {
     wait?: boolean | null;
     ask_gm?: boolean | null;
   };
-  /** Answer a `save` prompt. */
+  /** Answer a `save`, `check` or `dying` prompt. */
   export type Save = {
     type: "save";
     prompt: string;
@@ -188,11 +199,58 @@ export namespace DinoPirates {
     type: "determination";
     actor: string;
   };
+  /** A character with a `healing_bonus` gives another a recovery check with it. */
+  export type Heal = {
+    type: "heal";
+    by: string;
+    target: string;
+    wait?: boolean | null;
+    ask_gm?: boolean | null;
+  };
   export type DamageAbility = {
     type: "damage_ability";
     actor: string;
     ability: "charisma" | "constitution" | "dexterity" | "intelligence" | "strength" | "wisdom";
     points: number;
+  };
+  /** Add one of the game's conditions, or one of the GM's own naming. */
+  export type AddCondition = {
+    type: "add_condition";
+    actor: string;
+    name: string;
+    rounds?: number | null;
+    until?: "removed" | "scene" | null;
+    modifiers?: Partial<Record<"attack" | "charisma" | "checks" | "constitution" | "damage" | "defense" | "dexterity" | "fortitude" | "initiative" | "intelligence" | "reflex" | "strength" | "toughness" | "will" | "wisdom", number>>;
+  };
+  /** Have each target roll a save or an ability check. */
+  export type CallCheck = {
+    type: "call_check";
+    targets: Array<string>;
+    check: "charisma" | "constitution" | "dexterity" | "fortitude" | "intelligence" | "reflex" | "strength" | "will" | "wisdom";
+    difficulty: number;
+    modifier?: number;
+    wait?: boolean | null;
+    ask_gm?: boolean | null;
+    on_failure?: DinoPirates.Failure;
+  };
+  /** What a failed check costs: any of a condition, ability damage and a hit. */
+  export type Failure = {
+    condition?: string | null;
+    rounds?: number | null;
+    ability?: "charisma" | "constitution" | "dexterity" | "intelligence" | "strength" | "wisdom" | null;
+    points?: number | null;
+    at_scene_end?: boolean;
+    damage_bonus?: number | null;
+    lethal?: boolean;
+    damage_type?: string | null;
+  };
+  /** Roll Resilience for a fatiguing power. Failure is a bruised result. */
+  export type Fatigue = {
+    type: "fatigue";
+    actor: string;
+    modifier?: number;
+    reroll?: boolean;
+    hold?: boolean;
   };
   /** Spend a point on something that the damage rules do not cover. */
   export type SpendConviction = {
@@ -232,7 +290,9 @@ export namespace DinoPirates {
   export type EndScene = {
     type: "end_scene";
     kind?: "climactic" | "dramatic" | "ordinary" | null;
+    fallen?: "clear" | "recover" | "stay";
     wait?: boolean | null;
+    ask_gm?: boolean | null;
   };
   /** One character has its end of scene now, and none when the others do. */
   export type LeaveScene = {
@@ -240,6 +300,7 @@ export namespace DinoPirates {
     actor: string;
     kind?: "climactic" | "dramatic" | "ordinary" | null;
     wait?: boolean | null;
+    ask_gm?: boolean | null;
   };
   /** A character comes back to the scene, or joins a fight that began without it. */
   export type EnterScene = {
@@ -262,11 +323,24 @@ export namespace DinoPirates {
     craft?: number | null;
     rebuild?: boolean;
   };
+  export type RemoveCondition = {
+    type: "remove_condition";
+    actor: string;
+    name: string;
+  };
+  /** Write a line for the log and the recap. */
+  export type Note = {
+    type: "note";
+    text: string;
+    secret?: boolean;
+  };
   /** Roll initiative for everyone in the scene, or for the actors named, and begin round 1. */
   export type StartCombat = {
     type: "start_combat";
     actors?: Array<string> | null;
     modifiers?: Record<string, number>;
+    groups?: Record<string, Array<string>>;
+    flat_footed?: boolean;
   };
   /** End the current turn. After the last one, the next round begins. */
   export type NextTurn = {
@@ -279,6 +353,12 @@ export namespace DinoPirates {
   /** Stop counting turns. The scene goes on. */
   export type EndCombat = {
     type: "end_combat";
+  };
+  /** Move an actor to just before another, or else to the end of the order. */
+  export type Reorder = {
+    type: "reorder";
+    actor: string;
+    before?: string | null;
   };
   /** The state becomes exactly what it was after that seq, whichever branch it lies on. */
   export type Rewind = {
@@ -312,7 +392,11 @@ export namespace DinoPirates {
       | DinoPirates.Recover
       | DinoPirates.GrantRecovery
       | DinoPirates.Determination
+      | DinoPirates.Heal
       | DinoPirates.DamageAbility
+      | DinoPirates.AddCondition
+      | DinoPirates.CallCheck
+      | DinoPirates.Fatigue
       | DinoPirates.SpendConviction
       | DinoPirates.AwardConviction
       | DinoPirates.KeepTurn
@@ -324,10 +408,13 @@ export namespace DinoPirates {
       | DinoPirates.EnterScene
       | DinoPirates.BreakObject
       | DinoPirates.Repair
+      | DinoPirates.RemoveCondition
+      | DinoPirates.Note
       | DinoPirates.StartCombat
       | DinoPirates.NextTurn
       | DinoPirates.NextRound
       | DinoPirates.EndCombat
+      | DinoPirates.Reorder
       | null;
     strike?: boolean;
   };
@@ -351,7 +438,11 @@ export namespace DinoPirates {
     | DinoPirates.Recover
     | DinoPirates.GrantRecovery
     | DinoPirates.Determination
+    | DinoPirates.Heal
     | DinoPirates.DamageAbility
+    | DinoPirates.AddCondition
+    | DinoPirates.CallCheck
+    | DinoPirates.Fatigue
     | DinoPirates.SpendConviction
     | DinoPirates.AwardConviction
     | DinoPirates.KeepTurn
@@ -363,10 +454,13 @@ export namespace DinoPirates {
     | DinoPirates.EnterScene
     | DinoPirates.BreakObject
     | DinoPirates.Repair
+    | DinoPirates.RemoveCondition
+    | DinoPirates.Note
     | DinoPirates.StartCombat
     | DinoPirates.NextTurn
     | DinoPirates.NextRound
     | DinoPirates.EndCombat
+    | DinoPirates.Reorder
     | DinoPirates.Rewind
     | DinoPirates.Undo
     | DinoPirates.Redo
@@ -384,6 +478,7 @@ export namespace DinoPirates {
     kind: string;
     visibility: "hidden" | "masked" | "open";
     dead?: boolean;
+    imposed?: Array<Condition>;
     sheet: DinoPirates.Sheet;
     track?: Array<string>;
     conviction?: number;
@@ -392,6 +487,8 @@ export namespace DinoPirates {
     acts_normally?: boolean;
     carry_over?: number;
     away?: boolean;
+    poison?: Partial<Record<"charisma" | "constitution" | "dexterity" | "intelligence" | "strength" | "wisdom", number>>;
+    left_lying?: boolean;
   };
   export type Sheet = {
     level?: number;
@@ -411,6 +508,20 @@ export namespace DinoPirates {
     defense?: number | null;
     dodge?: number | null;
     parry?: number | null;
+    no_dodge?: boolean;
+    no_parry?: boolean;
+    fortitude?: number | null;
+    reflex?: number | null;
+    will?: number | null;
+    uncanny_dodge?: boolean;
+    healing_bonus?: number | null;
+    resistances?: Record<string, number> | null;
+    immunities?: Array<string> | null;
+    vulnerabilities?: Array<string> | null;
+    damage_reduction?: number | null;
+    damage_reduction_except?: Array<string> | null;
+    regeneration?: number | null;
+    regeneration_except?: Array<string> | null;
     substance?: "glass" | "ice" | "iron" | "paper" | "rope" | "soil" | "steel" | "stone" | "wood" | null;
     thickness?: number | null;
     toughness?: number | null;
@@ -423,6 +534,7 @@ export namespace DinoPirates {
     ranged?: boolean;
     threat?: number;
     critical?: number;
+    damage_type?: string | null;
   };
   export type ActorSet = {
     type: "actor_set";
@@ -441,7 +553,11 @@ export namespace DinoPirates {
   export type PromptOpened = {
     type: "prompt_opened";
     actor: string;
-    prompt: DinoPirates.SavePrompt | DinoPirates.RecoveryPrompt | DinoPirates.RerollPrompt;
+    prompt: DinoPirates.SavePrompt
+      | DinoPirates.RecoveryPrompt
+      | DinoPirates.CheckPrompt
+      | DinoPirates.DyingPrompt
+      | DinoPirates.RerollPrompt;
   };
   export type SavePrompt = {
     kind: "save";
@@ -453,6 +569,7 @@ export namespace DinoPirates {
     modifier: number;
     earns_conviction: boolean;
     minion_row: number;
+    wards?: Record<string, number>;
   };
   export type RecoveryPrompt = {
     kind: "recovery";
@@ -468,6 +585,25 @@ export namespace DinoPirates {
   export type SceneClose = {
     kind: "climactic" | "dramatic" | "ordinary";
     carry_over: number;
+    poison?: Partial<Record<"charisma" | "constitution" | "dexterity" | "intelligence" | "strength" | "wisdom", number>>;
+    conviction_die?: number;
+  };
+  export type CheckPrompt = {
+    kind: "check";
+    id: string;
+    actor: string;
+    step: number;
+    difficulty: number;
+    check: "charisma" | "constitution" | "dexterity" | "fortitude" | "intelligence" | "reflex" | "strength" | "will" | "wisdom";
+    modifier?: number;
+    on_failure?: DinoPirates.Failure;
+  };
+  export type DyingPrompt = {
+    kind: "dying";
+    id: string;
+    actor: string;
+    step: number;
+    difficulty: number;
   };
   export type RerollPrompt = {
     kind: "reroll";
@@ -478,7 +614,21 @@ export namespace DinoPirates {
     entered: boolean;
     total: number;
     difficulty: number;
-    stakes: DinoPirates.SavePrompt | DinoPirates.RecoveryPrompt;
+    stakes: DinoPirates.SavePrompt
+      | DinoPirates.RecoveryPrompt
+      | DinoPirates.CheckPrompt
+      | DinoPirates.DyingPrompt
+      | DinoPirates.Resilience;
+    added?: Record<string, number>;
+  };
+  /** Its player starts this roll, so it waits only while its die is held. */
+  export type Resilience = {
+    kind: "resilience";
+    id: string;
+    actor: string;
+    step: number;
+    difficulty: number;
+    modifier: number;
   };
   export type PromptClosed = {
     type: "prompt_closed";
@@ -539,7 +689,11 @@ export namespace DinoPirates {
   /** Only a fresh `draft` is ever changed. Drafts share every actor that they do not replace. */
   export type State = {
     actors: Record<string, DinoPirates.Combatant>;
-    prompts: Record<string, DinoPirates.SavePrompt | DinoPirates.RecoveryPrompt | DinoPirates.RerollPrompt>;
+    prompts: Record<string, DinoPirates.SavePrompt
+      | DinoPirates.RecoveryPrompt
+      | DinoPirates.CheckPrompt
+      | DinoPirates.DyingPrompt
+      | DinoPirates.RerollPrompt>;
     scene: DinoPirates.DinoScene;
   };
   export type DinoScene = {
@@ -547,10 +701,12 @@ export namespace DinoPirates {
     round: number;
     order: Array<DinoPirates.Place>;
     turn: string | null;
+    clocks: Record<string, Record<string, DinoPirates.Clock>>;
     kind: "climactic" | "dramatic" | "ordinary";
     turn_lost: boolean;
     spent: Array<string>;
     drained: Array<string>;
+    wrong_foot: boolean;
   };
   /** A place in the order. The figures are for games that roll for it. */
   export type Place = {
@@ -559,6 +715,11 @@ export namespace DinoPirates {
     bonus: number;
     tiebreak?: number;
   };
+  /** The turn in which a condition began, and the last round that has been counted for it. */
+  export type Clock = {
+    turn: string | null;
+    round: number;
+  };
   export type AttackMade = {
     type: "attack_made";
     targets: Array<string>;
@@ -566,11 +727,13 @@ export namespace DinoPirates {
     attacker?: string;
     weapon?: string;
     damage_bonus?: number;
+    damage_type?: string;
+    added?: Record<string, number>;
   };
   export type DamageIgnored = {
     type: "damage_ignored";
     actor: string;
-    cause: "ineffective" | "no_box" | "too_tough" | "unliving";
+    cause: "immune" | "ineffective" | "no_box" | "no_fortitude" | "too_tough" | "unliving";
   };
   export type AttackRolled = {
     type: "attack_rolled";
@@ -581,6 +744,7 @@ export namespace DinoPirates {
     purpose: "attack" | "confirm";
     targets: Array<string>;
     critical?: number;
+    added?: Record<string, number>;
   };
   /** How the roll fared against one target, who is the event's actor. */
   export type AttackJudged = {
@@ -589,6 +753,9 @@ export namespace DinoPirates {
     outcome: "critical" | "hit" | "miss";
     defense?: number;
     advantage?: number;
+    added?: Record<string, number>;
+    off_guard?: string;
+    miss_chance?: number;
   };
   export type SaveRolled = {
     type: "save_rolled";
@@ -600,6 +767,7 @@ export namespace DinoPirates {
     lethal: boolean;
     row?: number;
     spared?: boolean;
+    added?: Record<string, number>;
   };
   export type Rerolled = {
     type: "rerolled";
@@ -619,6 +787,8 @@ export namespace DinoPirates {
     difficulty: number | null;
     success: boolean;
     target?: string;
+    check?: string;
+    added?: Record<string, number>;
   };
   export type MarkAdded = {
     type: "mark_added";
@@ -657,6 +827,23 @@ export namespace DinoPirates {
     bonus: number;
     difficulty: number;
     success: boolean;
+    added?: Record<string, number>;
+  };
+  export type HealingGiven = {
+    type: "healing_given";
+    target: string;
+    by?: string;
+  };
+  /** Its regeneration gives it a check. */
+  export type Regenerated = {
+    type: "regenerated";
+    actor: string;
+  };
+  export type DamageChanged = {
+    type: "damage_changed";
+    actor: string;
+    cause: "regenerates" | "vulnerable";
+    added?: number;
   };
   export type AbilityDamaged = {
     type: "ability_damaged";
@@ -668,6 +855,17 @@ export namespace DinoPirates {
     type: "ability_recovered";
     actor: string;
     ability: "charisma" | "constitution" | "dexterity" | "intelligence" | "strength" | "wisdom";
+  };
+  /** Damage that waits for the end of the scene. */
+  export type Poisoned = {
+    type: "poisoned";
+    actor: string;
+    ability: "charisma" | "constitution" | "dexterity" | "intelligence" | "strength" | "wisdom";
+    points: number;
+  };
+  export type PoisonSpent = {
+    type: "poison_spent";
+    actor: string;
   };
   export type ConvictionGained = {
     type: "conviction_gained";
@@ -691,6 +889,7 @@ export namespace DinoPirates {
     die: number;
     entered: boolean;
     bonus: number;
+    added?: Record<string, number>;
   };
   export type SceneEntered = {
     type: "scene_entered";
@@ -730,6 +929,11 @@ export namespace DinoPirates {
     type: "scene_left";
     actor: string;
   };
+  /** A fallen minion does not recover, and joins no fight until someone brings it round. */
+  export type LeftLying = {
+    type: "left_lying";
+    actor: string;
+  };
   export type CarriedOver = {
     type: "carried_over";
     actor: string;
@@ -758,9 +962,43 @@ export namespace DinoPirates {
     ability: "charisma" | "constitution" | "dexterity" | "intelligence" | "strength" | "wisdom";
     points: number;
   };
+  /** It takes the place of any that has its name. */
+  export type ConditionAdded = {
+    type: "condition_added";
+    actor: string;
+    name: string;
+    rounds?: number;
+    until?: "removed" | "scene" | "turn";
+    modifiers?: Record<string, number>;
+    times?: number;
+  };
+  /** One of its rounds has gone. */
+  export type ConditionWore = {
+    type: "condition_wore";
+    actor: string;
+    name: string;
+    rounds: number;
+  };
+  export type ConditionEnded = {
+    type: "condition_ended";
+    actor: string;
+    name: string;
+    cause: "removed" | "scene" | "time";
+  };
+  export type Noted = {
+    type: "noted";
+    text: string;
+    secret?: boolean;
+  };
   export type OrderSet = {
     type: "order_set";
     order: Array<DinoPirates.Place>;
+  };
+  /** For the GM alone: a move past a hidden actor changes nothing that players see. */
+  export type Reordered = {
+    type: "reordered";
+    actor: string;
+    before?: string;
   };
   export type RoundBegan = {
     type: "round_began";
@@ -774,6 +1012,10 @@ export namespace DinoPirates {
   };
   export type CombatEnded = {
     type: "combat_ended";
+  };
+  /** A combat begins in which everyone is flat-footed until their first turn. */
+  export type CaughtOffGuard = {
+    type: "caught_off_guard";
   };
   /** For players only: an actor that they could not see before. */
   export type ActorRevealed = {
@@ -818,8 +1060,13 @@ export namespace DinoPirates {
     | DinoPirates.RowsCleared
     | DinoPirates.CarryOverOwed
     | DinoPirates.RecoveryRolled
+    | DinoPirates.HealingGiven
+    | DinoPirates.Regenerated
+    | DinoPirates.DamageChanged
     | DinoPirates.AbilityDamaged
     | DinoPirates.AbilityRecovered
+    | DinoPirates.Poisoned
+    | DinoPirates.PoisonSpent
     | DinoPirates.ConvictionGained
     | DinoPirates.ConvictionSpent
     | DinoPirates.SceneRaised
@@ -832,15 +1079,22 @@ export namespace DinoPirates {
     | DinoPirates.Stabilised
     | DinoPirates.SceneEnded
     | DinoPirates.SceneLeft
+    | DinoPirates.LeftLying
     | DinoPirates.CarriedOver
     | DinoPirates.WorkBegun
     | DinoPirates.Repaired
     | DinoPirates.RowSet
     | DinoPirates.AbilityDamageSet
+    | DinoPirates.ConditionAdded
+    | DinoPirates.ConditionWore
+    | DinoPirates.ConditionEnded
+    | DinoPirates.Noted
     | DinoPirates.OrderSet
+    | DinoPirates.Reordered
     | DinoPirates.RoundBegan
     | DinoPirates.TurnBegan
     | DinoPirates.CombatEnded
+    | DinoPirates.CaughtOffGuard
     | DinoPirates.ActorRevealed
     | DinoPirates.SceneEnded2
     | DinoPirates.ConditionsChanged;
@@ -856,12 +1110,21 @@ export namespace DinoPirates {
     conviction_max: number;
     ability_damage: Partial<Record<"charisma" | "constitution" | "dexterity" | "intelligence" | "strength" | "wisdom", number>>;
     track: Array<string>;
+    defense: number;
+    dodge: number | null;
+    parry: number | null;
+    poison?: Partial<Record<"charisma" | "constitution" | "dexterity" | "intelligence" | "strength" | "wisdom", number>>;
     carry_over?: number;
     acts_normally?: boolean;
     away?: boolean;
+    imposed?: Array<Condition>;
   };
   export type AnyActor = DinoPirates.CombatantView | ActorView;
-  export type AnyPrompt = DinoPirates.SavePrompt | DinoPirates.RecoveryPrompt | DinoPirates.RerollPrompt | MaskedPrompt;
+  export type AnyPrompt = DinoPirates.SavePrompt
+    | DinoPirates.RecoveryPrompt
+    | DinoPirates.CheckPrompt
+    | DinoPirates.DyingPrompt
+    | DinoPirates.RerollPrompt | MaskedPrompt;
   export type SceneView = {
     number: number;
     round: number;
@@ -902,7 +1165,7 @@ export namespace DinoPirates {
     type: "command";
     id: string;
     command: DinoPirates.Command;
-    dice?: Record<string, Partial<Record<"save" | "attack" | "confirm" | "recovery" | "conviction" | "dying" | "initiative" | "strength" | "craft" | "medicine" | "reroll", number | Array<number>>>>;
+    dice?: Record<string, Partial<Record<"save" | "attack" | "confirm" | "recovery" | "conviction" | "dying" | "initiative" | "strength" | "craft" | "medicine" | "reroll" | "check" | "resilience" | "miss_chance", number | Array<number>>>>;
     expect?: number | null;
     dry_run?: boolean;
   };
@@ -924,6 +1187,20 @@ export namespace DinoPirates {
     defense?: number | null;
     dodge?: number | null;
     parry?: number | null;
+    no_dodge?: boolean;
+    no_parry?: boolean;
+    fortitude?: number | null;
+    reflex?: number | null;
+    will?: number | null;
+    uncanny_dodge?: boolean;
+    healing_bonus?: number | null;
+    resistances?: Record<string, number> | null;
+    immunities?: Array<string> | null;
+    vulnerabilities?: Array<string> | null;
+    damage_reduction?: number | null;
+    damage_reduction_except?: Array<string> | null;
+    regeneration?: number | null;
+    regeneration_except?: Array<string> | null;
     substance?: "glass" | "ice" | "iron" | "paper" | "rope" | "soil" | "steel" | "stone" | "wood" | null;
     thickness?: number | null;
     toughness?: number | null;
@@ -1005,6 +1282,15 @@ export namespace NoDice {
     stats?: Partial<Record<"agility" | "fitness" | "intuition" | "smarts" | "strength" | "will", number>>;
     injuries?: Partial<Record<"agility" | "fitness" | "intuition" | "smarts" | "strength" | "will", "permanent" | "serious" | null>>;
   };
+  /** Add a condition of the GM's own naming. */
+  export type AddCondition = {
+    type: "add_condition";
+    actor: string;
+    name: string;
+    rounds?: number | null;
+    until?: "removed" | "scene" | null;
+    modifiers?: Partial<Record<"action_points" | "mental_action_points", number>>;
+  };
   export type RemoveActor = {
     type: "remove_actor";
     actor: string;
@@ -1045,9 +1331,20 @@ export namespace NoDice {
     actor: string;
     deck: string;
   };
-  /** Settle whatever is still open, end any combat, and begin the next scene. */
+  /** Settle whatever is still open, end any combat and passing condition, and begin the next scene. */
   export type EndScene = {
     type: "end_scene";
+  };
+  export type RemoveCondition = {
+    type: "remove_condition";
+    actor: string;
+    name: string;
+  };
+  /** Write a line for the log and the recap. */
+  export type Note = {
+    type: "note";
+    text: string;
+    secret?: boolean;
   };
   /** Begin round 1, with the actors named and in that order, or with everyone in the table's order. */
   export type StartCombat = {
@@ -1065,6 +1362,12 @@ export namespace NoDice {
   /** Stop counting turns. The scene goes on. */
   export type EndCombat = {
     type: "end_combat";
+  };
+  /** Move an actor to just before another, or else to the end of the order. */
+  export type Reorder = {
+    type: "reorder";
+    actor: string;
+    before?: string | null;
   };
   /** The state becomes exactly what it was after that seq, whichever branch it lies on. */
   export type Rewind = {
@@ -1088,6 +1391,7 @@ export namespace NoDice {
       | NoDice.Settle
       | NoDice.SetCharacter
       | NoDice.SetStats
+      | NoDice.AddCondition
       | NoDice.RemoveActor
       | NoDice.DealDamage
       | NoDice.Allocate
@@ -1095,10 +1399,13 @@ export namespace NoDice {
       | NoDice.SetDeck
       | NoDice.DrawAction
       | NoDice.EndScene
+      | NoDice.RemoveCondition
+      | NoDice.Note
       | NoDice.StartCombat
       | NoDice.NextTurn
       | NoDice.NextRound
       | NoDice.EndCombat
+      | NoDice.Reorder
       | null;
     strike?: boolean;
   };
@@ -1112,6 +1419,7 @@ export namespace NoDice {
     | NoDice.Settle
     | NoDice.SetCharacter
     | NoDice.SetStats
+    | NoDice.AddCondition
     | NoDice.RemoveActor
     | NoDice.DealDamage
     | NoDice.Allocate
@@ -1119,10 +1427,13 @@ export namespace NoDice {
     | NoDice.SetDeck
     | NoDice.DrawAction
     | NoDice.EndScene
+    | NoDice.RemoveCondition
+    | NoDice.Note
     | NoDice.StartCombat
     | NoDice.NextTurn
     | NoDice.NextRound
     | NoDice.EndCombat
+    | NoDice.Reorder
     | NoDice.Rewind
     | NoDice.Undo
     | NoDice.Redo
@@ -1139,9 +1450,11 @@ export namespace NoDice {
     kind: string;
     visibility: "hidden" | "masked" | "open";
     dead?: boolean;
+    imposed?: Array<Condition>;
     sheet: NoDice.Sheet;
     stats: Partial<Record<"agility" | "fitness" | "intuition" | "smarts" | "strength" | "will", number>>;
     injuries?: Partial<Record<"agility" | "fitness" | "intuition" | "smarts" | "strength" | "will", "permanent" | "serious">>;
+    capped?: Partial<Record<"agility" | "fitness" | "intuition" | "smarts" | "strength" | "will", number>>;
   };
   export type Sheet = {
     strength?: number;
@@ -1247,6 +1560,7 @@ export namespace NoDice {
     round: number;
     order: Array<NoDice.Place>;
     turn: string | null;
+    clocks: Record<string, Record<string, NoDice.Clock>>;
     decks: Record<string, Array<string>>;
   };
   /** A place in the order. The figures are for games that roll for it. */
@@ -1255,6 +1569,11 @@ export namespace NoDice {
     total: number;
     bonus: number;
     tiebreak?: number;
+  };
+  /** The turn in which a condition began, and the last round that has been counted for it. */
+  export type Clock = {
+    turn: string | null;
+    round: number;
   };
   export type DamageDealt = {
     type: "damage_dealt";
@@ -1312,9 +1631,43 @@ export namespace NoDice {
     type: "scene_ended";
     number: number;
   };
+  /** It takes the place of any that has its name. */
+  export type ConditionAdded = {
+    type: "condition_added";
+    actor: string;
+    name: string;
+    rounds?: number;
+    until?: "removed" | "scene" | "turn";
+    modifiers?: Record<string, number>;
+    times?: number;
+  };
+  /** One of its rounds has gone. */
+  export type ConditionWore = {
+    type: "condition_wore";
+    actor: string;
+    name: string;
+    rounds: number;
+  };
+  export type ConditionEnded = {
+    type: "condition_ended";
+    actor: string;
+    name: string;
+    cause: "removed" | "scene" | "time";
+  };
+  export type Noted = {
+    type: "noted";
+    text: string;
+    secret?: boolean;
+  };
   export type OrderSet = {
     type: "order_set";
     order: Array<NoDice.Place>;
+  };
+  /** For the GM alone: a move past a hidden actor changes nothing that players see. */
+  export type Reordered = {
+    type: "reordered";
+    actor: string;
+    before?: string;
   };
   export type RoundBegan = {
     type: "round_began";
@@ -1362,7 +1715,12 @@ export namespace NoDice {
     | NoDice.DeckSet
     | NoDice.ActionDrawn
     | NoDice.SceneEnded
+    | NoDice.ConditionAdded
+    | NoDice.ConditionWore
+    | NoDice.ConditionEnded
+    | NoDice.Noted
     | NoDice.OrderSet
+    | NoDice.Reordered
     | NoDice.RoundBegan
     | NoDice.TurnBegan
     | NoDice.CombatEnded
@@ -1383,6 +1741,7 @@ export namespace NoDice {
     mental_action_points: number;
     encumbrance: number | null;
     effects: Record<string, string>;
+    imposed?: Array<Condition>;
   };
   export type AnyActor = NoDice.CharacterView | ActorView;
   /** Either any spread within `limits` is legal, or only those in `spreads` are. A fatal hit has neither. */
