@@ -7,8 +7,8 @@ import msgspec
 from msgspec import Meta
 from msgspec.structs import asdict, replace
 
-from scarlog.domain.errors import IdReused, Invalid, TooLarge
-from scarlog.domain.play import AnyPlay, Command
+from scarlog.domain.errors import IdReused, Invalid, Refused, TooLarge
+from scarlog.domain.play import AnyPlay, Command, Play
 from scarlog.domain.prompts import cancel_prompts
 from scarlog.domain.state import A, Actor, ActorEvent, AnyState
 from scarlog.domain.values import MAX_ACTORS, Ask, Id, Name, Points, Visibility, convert
@@ -50,6 +50,24 @@ class Died(ActorEvent, frozen=True):
 def kill(play: AnyPlay, actor: str) -> None:
     play.emit(Died(actor))
     cancel_prompts(play, actor)
+
+
+def living(play: Play[A, Any, Any], ids: list[str]) -> list[A]:
+    """A command's targets. If an amend has killed or removed some, the rest are still its targets."""
+    if len(set(ids)) < len(ids):
+        raise Invalid("`targets` names an actor twice. Send the command again for a second time.")
+    left = (
+        [id for id in ids if id in play.state.actors and not play.state.actors[id].dead]
+        if play.replaying
+        else []
+    )
+    targets = [play.actor(id) for id in left or ids]
+    for target in targets:
+        if target.dead:
+            raise Refused(
+                f"{target.name} is dead. The GM can undo that, or use `set_actor` with `dead: false`."
+            )
+    return targets
 
 
 def merge_sheet(sheet: Sheet, fields: dict[str, Any]) -> Sheet:

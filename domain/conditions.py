@@ -152,6 +152,16 @@ class AddCondition(Command, frozen=True):
             play, actor, Condition(self.named(self.name), self.rounds, self.until or "scene", self.modifiers)
         )
 
+    def inflict(self, play: AnyPlay, rounds: int | None) -> None:
+        """Add it by a failed check, which never shortens a condition that is there already."""
+        actor, condition = play.state.actors[self.actor], Condition(self.named(self.name), rounds)
+        old = _matching(actor, condition.name)
+        if old and (
+            old.until == "removed" or (rounds and old.until == "scene" and (old.rounds or rounds) >= rounds)
+        ):
+            condition = old
+        self.impose(play, actor, condition)
+
     def impose(self, play: AnyPlay, actor: Actor, condition: Condition) -> None:
         impose(play, actor.id, condition)
 

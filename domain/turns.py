@@ -170,7 +170,7 @@ class NextRound(Command, frozen=True):
         for id in scene.still_to_act() if scene.round else list(play.state.actors):
             if scene.round:
                 _emit(play, due_at_turn(play.state, id, scene.round))
-            rules.pass_over(play, id)
+            rules.skip_turn(play, id)
         if scene.round:
             rules.next_round(play)
         else:
@@ -243,6 +243,10 @@ class Turns(NoTurns):
 
     def pass_over(self, play: AnyPlay, id: str) -> None:
         """The actor's turn goes by without it."""
+
+    def skip_turn(self, play: AnyPlay, id: str) -> None:
+        """The GM calls the next round before its turn has come, or lets one pass outside combat."""
+        self.pass_over(play, id)
 
     def arrive(self, play: AnyPlay, id: str) -> None:
         scene = play.state.scene

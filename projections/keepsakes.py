@@ -3,6 +3,7 @@
 A hook that takes a view or events is given only what the reader may see, so it cannot leak a secret.
 """
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from importlib.resources.abc import Traversable
 from typing import Any
@@ -18,6 +19,11 @@ class Throw(Struct, frozen=True):
     actor: str
     face: int
     entered: bool
+
+
+def words_in(cell: str) -> list[str]:
+    """A parser for a cell that lists some."""
+    return list(filter(None, map(str.strip, re.split("[,;]| and ", cell.lower()))))
 
 
 class RosterColumns(Struct, frozen=True, kw_only=True):

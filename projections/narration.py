@@ -183,7 +183,7 @@ def _condition_added(event: ConditionAdded, cast: Cast) -> str:
     numbers = f" ({signed_list(event.modifiers)})" if event.modifiers else ""
     span = {"scene": "for the scene", "removed": "until it is removed"}[event.until]
     span = f"for {counted(event.rounds, 'round')}" if event.rounds else span
-    again = " again" if event.times > 1 else ""
+    again = f" {event.times} times over" if event.times > 1 else ""
     return f"{cast.name(event.actor)} is {event.name.replace('_', ' ')}{again}{numbers}, {span}."
 
 

@@ -20,7 +20,7 @@ from scarlog.projections.screen.card import AnyPart
 from scarlog.projections.screen.description import usual_attack
 from scarlog.projections.screen.forms import DOERS, Field, dice_field, titled
 from scarlog.projections.screen.shared import fit_shared, shared_actions, shared_scene_actions
-from scarlog.projections.screen.viewer import Json, count_dice
+from scarlog.projections.screen.viewer import Json, by_purpose, count_dice
 
 
 class Layout(Struct):
@@ -135,9 +135,7 @@ def correction_form(book: Rulebook, viewer: Viewer, command: Json, step: AnyStep
     """Given the table as it was before the step. It has each die that the edited command could roll."""
     asked, dice = _command_fields(book, viewer, command), viewer.dice_for(command)
     if not dice or command == msgspec.json.decode(book.game.upcast(step)):
-        rolled = [
-            (*key, count) for key, count in count_dice(step.dice).items() if key[1] in book.game.purposes
-        ]
+        rolled = [each for each in by_purpose(count_dice(step.dice)) if each[1] in book.game.purposes]
         dice = [*rolled, *(each for each in dice if each[:2] not in [die[:2] for die in rolled])]
     for actor, purpose, sides, count in dice:
         faces = [die.face for die in step.dice if (die.actor, die.purpose) == (actor, purpose)]

@@ -36,6 +36,16 @@ def turn_fields(state: AnyState, players: bool) -> tuple[int, int, str | None, l
     return scene.number, shown_round(state), shown_turn(state), order
 
 
+def totals(state: AnyState, players: bool) -> dict[str, int]:
+    """What each rolled for initiative. Players get only the open actors'."""
+    order = state.scene.order
+    return {
+        each.actor: each.total
+        for each in order
+        if not players or state.actors[each.actor].visibility == "open"
+    }
+
+
 def narrate_turns(
     narrator: Narrator,
     round_began: type[RoundBegan] = RoundBegan,

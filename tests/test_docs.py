@@ -40,6 +40,7 @@ from tests.support.server import ADMIN, PATIENCE, Server, frame
 PAGES = ["README.md", *sorted(f"docs/{page.name}" for page in (ROOT / "docs").glob("*.md"))]
 GAME_PAGES = {
     "docs/dino-pirates.md": "dino-pirates",
+    "docs/fifth-edition.md": "fifth-edition",
     "docs/no-dice.md": "no-dice",
     "docs/protocol.md": "dino-pirates",
 }

@@ -1,11 +1,7 @@
 """Combat: initiative, lost turns, and what each round brings."""
 
-from bisect import bisect_right
-from collections import Counter
-from itertools import chain
 from typing import Annotated
 
-from msgspec import Meta
 from msgspec.structs import replace
 
 from scarlog.domain import turns
@@ -15,11 +11,10 @@ from scarlog.domain.dino_pirates.conviction import ActorCommand, raise_scene, sp
 from scarlog.domain.dino_pirates.dying import ActingNormally, dying_checks
 from scarlog.domain.dino_pirates.recovery import regenerate
 from scarlog.domain.dino_pirates.state import Combatant, DinoPlay, DinoState, change
-from scarlog.domain.errors import Invalid, Refused
+from scarlog.domain.errors import Refused
+from scarlog.domain.initiative import Groups, take_rolled_places
 from scarlog.domain.state import ActorEvent, Event
-from scarlog.domain.values import MAX_ACTORS, Ask, Bonus, Id, Name
-
-TIEBREAK_SIDES = 1000  # so that one roll all but always settles it
+from scarlog.domain.values import Ask, Bonus, Id
 
 
 class InitiativeRolled(Rolled, frozen=True):
@@ -72,39 +67,21 @@ class CaughtOffGuard(Event, frozen=True):
         state.scene = replace(state.scene, wrong_foot=True)
 
 
-def roll_initiative(play: DinoPlay, groups: list[list[str]], modifiers: dict[str, int]) -> None:
-    """The first of each group rolls for all of it."""
-    order, rolled = list(play.state.scene.order), []
-    for id, *_ in groups:
+def roll_initiative(
+    play: DinoPlay, ids: list[str], modifiers: dict[str, int], groups: Groups | None = None
+) -> None:
+    def roll(id: str) -> turns.Place:
         actor, die = play.state.actors[id], play.dice.roll(id, "initiative")
         bonus = check_bonus(actor, "dexterity")[0] + actor.sheet.initiative_bonus
         bonus += actor.modifier("initiative") + modifiers.get(id, 0)
         added = actor.added("checks", "dexterity", "initiative")
         play.emit(InitiativeRolled(id, die.face, die.entered, bonus, added=added))
-        rolled.append(turns.Place(id, die.face + bonus, bonus))
+        return turns.Place(id, die.face + bonus, bonus)
 
-    sharing = Counter((place.total, place.bonus) for place in (*order, *rolled))
-    tied = {(place.total, place.bonus) for place in rolled if sharing[place.total, place.bonus] > 1}
-    for places in (order, rolled):
-        for index, place in enumerate(places):
-            if (place.total, place.bonus) in tied and not place.tiebreak:
-                face = play.dice.roll(place.actor, "tiebreak", sides=TIEBREAK_SIDES).face
-                places[index] = replace(place, tiebreak=face)
-    # The GM may have moved some, so the order is not sorted again.
-    ranks = sorted(map(_rank, order))
-    for group, place in zip(groups, rolled, strict=True):
-        index = bisect_right(ranks, _rank(place))
-        ranks[index:index] = [_rank(place)] * len(group)
-        order[index:index] = [replace(place, actor=id) for id in group]
-    play.emit(turns.OrderSet(tuple(order)))
-
-    for id in chain(*groups) if play.state.scene.wrong_foot else ():
+    take_rolled_places(play, ids, roll, groups)
+    for id in ids if play.state.scene.wrong_foot else ():
         if not (play.state.actors[id].sheet.uncanny_dodge or play.state.actors[id].has("flat_footed")):
             play.emit(ConditionAdded(id, "flat_footed", until="turn"))
-
-
-def _rank(place: turns.Place) -> tuple[int, int, int]:
-    return -place.total, -place.bonus, -place.tiebreak
 
 
 def enter_scene(play: DinoPlay, id: str) -> None:
@@ -126,10 +103,7 @@ class StartCombat(turns.StartCombat, frozen=True):
     """Roll initiative for everyone in the scene, or for the actors named, and begin round 1."""
 
     modifiers: Annotated[dict[Id, Bonus], Ask(group="Modifiers", folded=True)] = {}
-    groups: Annotated[
-        dict[Name, Annotated[list[Id], Meta(max_length=MAX_ACTORS)]],
-        Ask("Group {}", group="Roll once for a group", folded=True, keys=("1", "2")),
-    ] = {}
+    groups: Groups = {}
     flat_footed: Annotated[bool, Ask("All are ready: nobody is flat-footed", inverted=True)] = True
 
     def take_places(self, play: DinoPlay, ids: list[str]) -> None:
@@ -139,14 +113,7 @@ class StartCombat(turns.StartCombat, frozen=True):
             enter_scene(play, character(play, id).id)
         if self.flat_footed:
             play.emit(CaughtOffGuard())
-        grouped = {play.actor(id).id: name for name, group in self.groups.items() for id in group}
-        if len(grouped) < sum(map(len, self.groups.values())):
-            raise Invalid("`groups` names an actor twice.")
-        fighting, groups = set(ids), {}
-        for id in ids:
-            group = [each for each in self.groups[grouped[id]] if each in fighting] if id in grouped else [id]
-            groups[group[0]] = group
-        roll_initiative(play, list(groups.values()), self.modifiers)
+        roll_initiative(play, ids, self.modifiers, self.groups)
 
 
 class DinoTurns(turns.Turns):
@@ -157,7 +124,7 @@ class DinoTurns(turns.Turns):
         return not (actor.is_object or actor.dead or actor.away or (actor.left_lying and actor.unconscious))
 
     def join(self, play: DinoPlay, ids: list[str]) -> None:
-        roll_initiative(play, [[id] for id in ids], {})
+        roll_initiative(play, ids, {})
 
     def begin_round(self, play: DinoPlay, number: int) -> None:
         scene, actors = play.state.scene, play.state.actors

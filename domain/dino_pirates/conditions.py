@@ -23,14 +23,3 @@ class AddCondition(conditions.AddCondition, frozen=True):
     def impose(self, play: DinoPlay, actor: Any, condition: Condition) -> None:
         again = condition.name == "entangled" and actor.has("entangled")
         conditions.impose(play, actor.id, replace(condition, times=1 + again))
-
-
-def inflict(play: DinoPlay, id: str, name: str, rounds: int | None) -> None:
-    """By a failed check, which never shortens a condition that is there already."""
-    actor, condition = play.state.actors[id], Condition(name, rounds)
-    old = actor.condition(name)
-    if old and (
-        old.until == "removed" or (rounds and old.until == "scene" and (old.rounds or rounds) >= rounds)
-    ):
-        condition = old
-    AddCondition(id, name).impose(play, actor, condition)

@@ -4,10 +4,11 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from scarlog.domain.actors import living
 from scarlog.domain.dino_pirates.abilities import Poisoned, damage_ability
 from scarlog.domain.dino_pirates.checks import Bonuses, CheckRolled, character, check_bonus
 from scarlog.domain.dino_pirates.combat import TurnLost
-from scarlog.domain.dino_pirates.conditions import AddCondition, inflict
+from scarlog.domain.dino_pirates.conditions import AddCondition
 from scarlog.domain.dino_pirates.conviction import ActorCommand
 from scarlog.domain.dino_pirates.dying import able_to_act
 from scarlog.domain.dino_pirates.effects import SAVES, Save
@@ -111,7 +112,7 @@ class CheckPrompt(Saving, frozen=True, tag="check", omit_defaults=True):
     def _pay(self, play: DinoPlay, asked: bool) -> None:
         id, cost = self.actor, self.on_failure
         if cost.condition:
-            inflict(play, id, AddCondition.named(cost.condition), cost.rounds)
+            AddCondition(id, cost.condition).inflict(play, cost.rounds)
         if cost.ability and cost.points and not play.state.actors[id].lacks(cost.ability):
             if cost.at_scene_end:
                 play.emit(Poisoned(id, cost.ability, cost.points))
@@ -137,12 +138,8 @@ class CallCheck(Command, frozen=True):
     on_failure: Annotated[Failure, Ask(group="On a failure")] = Failure()
 
     def decide(self, play: DinoPlay) -> None:
-        if len(set(self.targets)) < len(self.targets):
-            raise Invalid("`targets` names an actor twice. Call a second check to have it roll again.")
         self.on_failure.check_whole()
-        # If a correction has killed one of them, the others still rolled.
-        living = [id for id in self.targets if id in play.state.actors and not play.state.actors[id].dead]
-        for actor in [character(play, id) for id in (play.replaying and living) or self.targets]:
+        for actor in [character(play, each.id) for each in living(play, self.targets)]:
             if self.check == "fortitude" and actor.unliving:
                 play.emit(DamageIgnored(actor.id, "no_fortitude"))
                 continue

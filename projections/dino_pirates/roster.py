@@ -9,7 +9,7 @@ from msgspec.structs import fields
 from scarlog.domain.dino_pirates.sheet import ABILITIES, Sheet
 from scarlog.domain.errors import Invalid
 from scarlog.domain.values import Name
-from scarlog.projections.keepsakes import RosterColumns
+from scarlog.projections.keepsakes import RosterColumns, words_in
 
 _TRAITS = {
     "ranged": {"ranged": True},
@@ -21,12 +21,8 @@ _UNFEELING = re.compile(r"\b(plant|ooze)s?\b", re.IGNORECASE)
 _RESISTANCE = re.compile(r"(\D+?):? ?([+-]?\d+)")
 
 
-def listed(cell: str) -> list[str]:
-    return list(filter(None, map(str.strip, re.split("[,;]| and ", cell.lower()))))
-
-
 def resistances(cell: str) -> dict[str, int]:
-    if not all(found := [_RESISTANCE.fullmatch(each) for each in listed(cell)]):
+    if not all(found := [_RESISTANCE.fullmatch(each) for each in words_in(cell)]):
         raise ValueError('a list such as "fire 4, cold 2"')
     return {each[1]: int(each[2]) for each in found if each}
 
@@ -74,7 +70,7 @@ COLUMNS = RosterColumns(
     | {"fort": "fortitude", "ref": "reflex", "healing": "healing_bonus", "creature_type": "type"},
     parsers={"weapons": weapons, "role": str.lower, "resistances": resistances}
     | dict.fromkeys(
-        ["immunities", "vulnerabilities", "damage_reduction_except", "regeneration_except"], listed
+        ["immunities", "vulnerabilities", "damage_reduction_except", "regeneration_except"], words_in
     )
     | dict.fromkeys(["uncanny_dodge", "no_dodge", "no_parry"], yes_or_no),
     sheet=sheet,

@@ -9,7 +9,7 @@ from scarlog.domain.dino_pirates.state import Combatant, DinoState, SceneKind
 from scarlog.domain.dino_pirates.to_hit import defenses
 from scarlog.domain.dino_pirates.track import Track
 from scarlog.projections.frames import ActorView
-from scarlog.projections.turns import TurnView, turn_fields
+from scarlog.projections.turns import TurnView, totals, turn_fields
 
 EFFECTS = {
     "flat_footed": "No Dodge or Parry until its first turn.",
@@ -96,8 +96,6 @@ def actor_view(actor: Combatant) -> CombatantView:
 
 
 def scene_view(state: DinoState, players: bool) -> SceneView:
-    seen = (
-        place for place in state.scene.order if not players or state.actors[place.actor].visibility == "open"
+    return SceneView(
+        *turn_fields(state, players), totals(state, players), None if players else state.scene.kind
     )
-    totals = {place.actor: place.total for place in seen}
-    return SceneView(*turn_fields(state, players), totals, None if players else state.scene.kind)

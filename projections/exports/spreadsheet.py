@@ -54,7 +54,7 @@ def _told(status: str, telling: Telling) -> Iterator[Line]:
 
 def _cells(status: str, event: Event, sentence: str, cast: Cast) -> tuple[object, ...]:
     actor = getattr(event, "actor", None) or getattr(event, "attacker", None)
-    die = getattr(event, "die", None)
+    die = getattr(getattr(event, "roll", event), "die", None)
     return (
         status,
         event.__struct_config__.tag,

@@ -60,6 +60,7 @@ class Figure(Part, frozen=True):
     value: str
     out_of: str | None = None
     signed: bool = False
+    unless_zero: bool = False
 
 
 class Losses(Part, frozen=True):
@@ -123,7 +124,7 @@ def figures(card: Sequence[AnyPart], view: View) -> Iterator[str]:
         elif isinstance(part, Pips | Figure) and None not in (values := [_at(view, p) for p in paths(part)]):
             if isinstance(part, Figure) and part.signed:
                 yield f"{part.label} {values[0]:+}"
-            elif isinstance(part, Figure) or any(values):
+            elif any(values) or (isinstance(part, Figure) and not part.unless_zero):
                 shown = (round(value, 1) if isinstance(value, float) else value for value in values)
                 yield f"{part.label} {' of '.join(map(str, shown))}"
 

@@ -27,6 +27,9 @@ class Attack(Struct, frozen=True):
     type: str
     quick: Sequence[str]  # the fields on the bar itself
     shortcuts: tuple[str, Sequence[int]] | None = None  # a field, and values that each hit with one tap
+    number: str | None = None  # a field that takes the keyboard once a target is chosen
+    # A label, and a command that the bar sends in place of a hit, with `targets`, that number and `by`.
+    opposite: tuple[str, str] | None = None
 
 
 class Screen(Struct, frozen=True, kw_only=True):

@@ -54,7 +54,7 @@ class Form:
         allowed = self.type.__struct_fields__ if viewer.is_gm else self.type.player_fields
         if allowed is None:
             raise Forbidden(f"Only a GM may send `{name}`.")
-        self.viewer = viewer
+        self.viewer, self._sent = viewer, command
         # Half-made commands come here, so a game is given only those values that fit their types.
         self.command = {
             each.name: command[each.name] for each in fields(kind) if _fits(command, each.name, each.type)
@@ -113,9 +113,10 @@ class Form:
                         each, label=(ask.label or "{}").format(name), group=ask.group, folded=ask.folded
                     )
         elif isinstance(base, type) and issubclass(base, Struct):
-            yield from (
+            inner = [
                 replace(each, group=ask.group, folded=ask.folded) for each in self._struct(base, path, {})
-            )
+            ]
+            yield from self._optional(inner) if nullable else inner
         elif origin is list or (origin is tuple and ... in args):
             field.required = False
             if options := self._options(args[0], path, ask.labels):
@@ -145,6 +146,14 @@ class Form:
             yield replace(
                 field, max=next((note.max_length for note in notes if isinstance(note, Meta)), None)
             )
+
+    def _optional(self, inner: list[Field]) -> list[Field]:
+        """A part that may be left out whole. The rest of it shows once its first field is filled in."""
+        first, sent = inner[0], self._sent.get(inner[0].path[1])
+        begun = isinstance(sent, dict) and first.path[-1] in sent
+        options = [(None, "None"), *first.options] if first.options else []
+        opener = replace(first, required=False, initial=None, options=options)
+        return [opener, *(replace(each, shown=begun) for each in inner[1:])]
 
     def _options(self, kind: Any, path: list[str], labels: Sequence[str]) -> list[Option]:
         base, _, notes = _unwrap(kind)

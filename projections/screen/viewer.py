@@ -64,17 +64,22 @@ class Viewer:
         for chance in (_HIGHEST, _LOWEST) if self.enters_dice and self.game.purposes else ():
             with suppress(ScarlogError):  # a GM may enter a player's die, which then needs no prompt
                 most |= count_dice(self._try(command, chance, () if self.is_gm else self._played))
-        return [
-            (*key, count)
-            for key, count in most.items()
-            if self.plays(key[0]) and key[1] in self.game.purposes
-        ]
+        return [each for each in by_purpose(most) if self.plays(each[0]) and each[1] in self.game.purposes]
 
     def _try(self, command: Json, chance: Chance, played: Collection[str]) -> list[Die]:
         request = decode(self.game.requests, encode({"id": "trial", "command": command}))
         context = DecisionContext(self._seat, _WHENEVER, chance, played)
         commit = decide(self.game, Head(self._state), request, context, None).commit
         return commit.dice if commit else []
+
+
+def by_purpose(counts: Counter[tuple[str, str, int]]) -> list[tuple[str, str, int, int]]:
+    """Dice of several sizes, as in 1d8+1d6, are entered as one list. It is given the largest."""
+    merged: dict[tuple[str, str], tuple[int, int]] = {}
+    for (actor, purpose, sides), count in counts.items():
+        most, total = merged.get((actor, purpose), (0, 0))
+        merged[actor, purpose] = max(most, sides), total + count
+    return [(*key, *size) for key, size in merged.items()]
 
 
 def count_dice(dice: Iterable[Die]) -> Counter[tuple[str, str, int]]:

@@ -8,7 +8,7 @@ from starlette.routing import Route
 
 from scarlog.server.app import build_server
 from scarlog.server.settings import Settings
-from tests.support.campaign import GAMES, HEROES, random_move
+from tests.support.campaign import ALL_GAMES, HEROES, random_move
 from tests.support.needs import need
 from tests.support.node import need_node, run
 from tests.support.server import ADMIN, frame
@@ -19,7 +19,11 @@ try:
 except ImportError:
     need(False, "the `dev` extra")
 
-MARKED = {"dino-pirates": "2", "no-dice": "strength"}  # a box of the first hero, after the sample fight
+MARKED = {
+    "fifth-edition": "hit_points",
+    "dino-pirates": "2",
+    "no-dice": "strength",
+}  # a box of the first hero, after the sample fight
 PARSE_ASYNCAPI = """
 import { Parser } from "@asyncapi/parser";
 import { readFileSync } from "node:fs";
@@ -95,7 +99,7 @@ def operations(openapi):
 def test_asyncapi_passes_its_own_parser(server):
     need_node()
     document = server.http.get("/v1/asyncapi.json").text
-    assert run("node", "--input-type=module", "-e", PARSE_ASYNCAPI, input=document) == "2 channels\n"
+    assert run("node", "--input-type=module", "-e", PARSE_ASYNCAPI, input=document) == "3 channels\n"
 
 
 def test_openapi_passes_its_own_validator(openapi):
@@ -113,7 +117,7 @@ def test_every_served_route_is_described(openapi, tmp_path):
     assert served == operations(openapi), "Describe each route in server/contract/operations.py."
 
 
-@pytest.mark.parametrize("rules", GAMES)
+@pytest.mark.parametrize("rules", ALL_GAMES)
 async def test_socket_traffic_fits_asyncapi(server, asyncapi, rules):
     checker = Checker(asyncapi, jsonschema.Draft7Validator)
     [messages] = [each["messages"] for each in asyncapi["channels"].values() if each["x-rules"] == rules]
@@ -156,7 +160,7 @@ def test_what_the_server_calls_invalid_so_does_the_contract(gm, asyncapi, comman
     assert Checker(asyncapi, jsonschema.Draft7Validator).errors(payload, frame(**command))
 
 
-@pytest.mark.parametrize("rules", GAMES)
+@pytest.mark.parametrize("rules", ALL_GAMES)
 def test_every_route_fits_openapi(server, openapi, rules):
     call, table = CheckedHttp(server, openapi), "/v1/tables/{table}"
     sample = call("GET", "/v1/rules", "none")[rules]["sample"]

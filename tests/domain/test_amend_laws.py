@@ -1,4 +1,4 @@
-"""The laws of an amend, tried on whole evenings of both games."""
+"""The laws of an amend, tried on whole evenings of each game."""
 
 import copy
 import random
@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from scarlog.domain.history import History
 from scarlog.domain.turns import TurnBegan
-from tests.support.campaign import GAMES
+from tests.support.campaign import ALL_GAMES
 from tests.support.evening import Evening, attempt, places, randoms, run
 from tests.support.table import plain
 
@@ -28,7 +28,7 @@ def blows(table):
         (die.prompt or f"{seq}:{die.actor}", die.purpose): die.face
         for seq, step in table.steps().items()
         for die in step.dice
-        if die.purpose in ("save", "recovery", "reroll", "check", "dying")
+        if die.purpose in ("save", "recovery", "reroll", "check", "dying", "death", "concentration")
     }
 
 
@@ -119,7 +119,7 @@ class Laws(Evening):
 
         history = self.table.history()
         kinds = {
-            "save": "save check dying",
+            "save": "save check dying death concentration",
             "recover": "recovery",
             "keep": "reroll",
             "reroll": "reroll",
@@ -170,6 +170,6 @@ def without_marks(found):
     return str(plain(found)).replace("'entered': True", "'entered': False")
 
 
-@pytest.mark.parametrize("rules", GAMES)
+@pytest.mark.parametrize("rules", ALL_GAMES)
 def test_the_laws_hold(rules):
     run(Laws, rules)

@@ -1,4 +1,4 @@
-"""Long random campaigns of both games, with rewinds and amends."""
+"""Long random campaigns of each game, with rewinds and amends."""
 
 import copy
 import re
@@ -7,12 +7,12 @@ import msgspec
 import pytest
 
 from scarlog.domain.history import History
-from tests.support.campaign import GAMES, POOLS, play_campaign
+from tests.support.campaign import ALL_GAMES, POOLS, play_campaign
 from tests.support.server import apply_changes
 from tests.support.table import Table
 
 every_campaign = pytest.mark.parametrize(
-    ("rules", "seed"), [(rules, seed) for rules in GAMES for seed in range(4)]
+    ("rules", "seed"), [(rules, seed) for rules in ALL_GAMES for seed in range(4)]
 )
 
 
@@ -32,12 +32,22 @@ def check_pools(actor):
         assert sum(value < 0 and value not in (-most, -2 * most) for value, most in pool) <= 1
 
 
+def check_hit_points(actor):
+    assert 0 <= actor["hit_points"] <= actor["hit_points_max"]
+    assert actor["temporary_hit_points"] >= 0
+    assert max(actor["death_saves"].values()) < (
+        4 if "dead" in actor["conditions"] else 1 if actor["hit_points"] else 3
+    )
+
+
 @every_campaign
 def test_no_impossible_state_arises_and_every_commit_reads_back(rules, seed):
     for table, _, _ in play_campaign(rules, seed, moves=1200):
         state = table.state()
         for actor in state["actors"].values():
-            (check_track if rules == "dino-pirates" else check_pools)(actor)
+            {"dino-pirates": check_track, "no-dice": check_pools, "fifth-edition": check_hit_points}[rules](
+                actor
+            )
         for prompt in state["prompts"].values():
             assert not {"dead", "destroyed"} & set(state["actors"][prompt["actor"]]["conditions"])
         assert set(state["scene"].get("order", [])) <= set(state["actors"])
@@ -66,7 +76,7 @@ def test_live_state_equals_replay_equals_snapshot_and_tail_equals_what_clients_b
         assert [after for _, _, after in history.walk()] == states[1:]
 
 
-@pytest.mark.parametrize("rules", GAMES)
+@pytest.mark.parametrize("rules", ALL_GAMES)
 def test_the_gms_log_repeats_what_was_pushed(rules):
     played = list(play_campaign(rules, seed=7, moves=400, timeline=0.2))
     log = played[-1][0].projector().log(players=False)

@@ -7,7 +7,7 @@ import pytest
 
 from scarlog.domain.errors import Forbidden, Invalid
 from scarlog.projections.offers import allowed, form, offers, viewer_for
-from tests.support.campaign import GAMES, HEROES, play_campaign
+from tests.support.campaign import ALL_GAMES, HEROES, play_campaign
 from tests.support.evening import attempt
 from tests.support.table import GM, Table, plain, player
 
@@ -42,7 +42,7 @@ def test_a_button_is_offered_exactly_when_the_rules_would_take_it(role, offered_
     assert not {"Determination (1 Conviction)", "Recover"} & set(labels(table, "chen"))
 
 
-@pytest.mark.parametrize("rules", GAMES)
+@pytest.mark.parametrize("rules", ALL_GAMES)
 def test_every_one_tap_offer_works_every_form_opens_and_no_hidden_actor_shows(rules):
     rng, tapped = random.Random(1), 0
     for table, _, _ in play_campaign(rules, seed=5, moves=250):
@@ -94,7 +94,7 @@ def test_a_players_form_has_only_their_own_fields_and_none_of_a_masked_sheet():
         fields(table, player("rex"), type="set_actor", actor="rex")
 
 
-@pytest.mark.parametrize("rules", GAMES)
+@pytest.mark.parametrize("rules", ALL_GAMES)
 @pytest.mark.parametrize("junk", [None, [], {}, [[]], {"a": {}}, 1.5, "nobody", True])
 def test_a_half_made_command_of_any_shape_gets_a_form(rules, junk):
     table = Table(rules)

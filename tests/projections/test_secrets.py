@@ -8,7 +8,7 @@ import pytest
 
 from scarlog.domain.errors import NotFound, ScarlogError
 from scarlog.projections.audit import Filters, audit
-from tests.support.campaign import GAMES, HEROES, play_campaign, random_move
+from tests.support.campaign import ALL_GAMES, HEROES, play_campaign, random_move
 from tests.support.table import Table, plain, player
 
 
@@ -17,7 +17,7 @@ def all_that_players_get(table):
     return plain([table.state(players=True), log, audit(table.projector(), True, 10**9, 1000, Filters())])
 
 
-@pytest.mark.parametrize("rules", GAMES)
+@pytest.mark.parametrize("rules", ALL_GAMES)
 @pytest.mark.parametrize("seed", range(4))
 def test_a_hidden_actors_name_and_id_appear_in_nothing_that_players_get(rules, seed):
     rng, table, told, acted = random.Random(seed), Table(rules, seed, played=[*HEROES, "spy"]), [], 0
@@ -33,7 +33,7 @@ def test_a_hidden_actors_name_and_id_appear_in_nothing_that_players_get(rules, s
     assert "spy" not in json.dumps([told, all_that_players_get(table)]).lower()
 
 
-@pytest.mark.parametrize("rules", GAMES)
+@pytest.mark.parametrize("rules", ALL_GAMES)
 @pytest.mark.parametrize("seed", range(4))
 def test_hiding_an_actor_again_takes_it_out_of_the_players_past(rules, seed):
     for table, _, _ in play_campaign(rules, seed, moves=600):
@@ -79,12 +79,16 @@ def visible_outcome(table, frame):
             for event in events
             if event.get("actor") in shown
         ],
-        [(event["actor"], event["outcome"] == "miss") for event in events if "outcome" in event],
+        [
+            (event.get("actor") or event["outcome"], event["outcome"] == "miss")
+            for event in events
+            if "outcome" in event
+        ],
         [event for event in events if event["type"] in ("scene_ended", "action_drawn")],
     )
 
 
-@pytest.mark.parametrize("rules", GAMES)
+@pytest.mark.parametrize("rules", ALL_GAMES)
 def test_changing_only_secrets_changes_nothing_that_players_get(rules):
     """Two tables with different secrets play the same moves, and keep those that look the same."""
     differing = 0

@@ -11,7 +11,7 @@ from scarlog.domain.actors import ActorAdded
 from scarlog.domain.errors import NotFound
 from scarlog.projections.audit import Filters, audit
 from tests.records.shelf import FORMATS, exported
-from tests.support.campaign import GAMES
+from tests.support.campaign import ALL_GAMES
 from tests.support.evening import Evening, actors, places, randoms, run
 from tests.support.table import GM, Table, plain, player
 
@@ -105,7 +105,7 @@ class Secrets(Evening):
             self.check(all_that_players_read(self.table))
 
 
-@pytest.mark.parametrize("rules", GAMES)
+@pytest.mark.parametrize("rules", ALL_GAMES)
 def test_the_secrecy_rule_holds(rules):
     run(Secrets, rules, examples=20)
 
@@ -180,7 +180,7 @@ def test_a_roster_that_is_undone_and_loaded_again_hidden_leaves_no_trace(table):
 
 @pytest.mark.parametrize("spy", [20, 12, 1], ids=["first", "between", "last"])
 @pytest.mark.parametrize("gm_passes", [False, True])
-@pytest.mark.parametrize("rules", GAMES)
+@pytest.mark.parametrize("rules", ALL_GAMES)
 def test_turns_and_rounds_look_the_same_with_a_hidden_actor_as_without(rules, spy, gm_passes):
     def seen(order):
         table, found = Table(rules, played=["chen", "mara"]), []

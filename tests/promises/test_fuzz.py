@@ -11,7 +11,7 @@ from urllib.parse import quote
 import pytest
 
 from scarlog.server.app import ROUTES
-from tests.support.campaign import GAMES, HEROES, random_move
+from tests.support.campaign import ALL_GAMES, HEROES, random_move
 from tests.support.edge import TEXT, WatchedServer, Wire, sealed, seated, text_frame, unsealed, wire_frame
 from tests.support.server import ADMIN, Seat, apply_changes, frame
 from tests.support.store import SOAK
@@ -114,7 +114,7 @@ def tally(request):
     print(f"\n{request.node.name}: {counted.total():,} inputs, {dict(counted)}")
 
 
-@pytest.mark.parametrize("rules", GAMES)
+@pytest.mark.parametrize("rules", ALL_GAMES)
 def test_commands(server, rules, rng, tally):
     for _ in range(SCALE):
         gm = server.new_table(rules)
@@ -203,6 +203,7 @@ def test_paths_queries_and_bodies_of_every_route(server, rng, tally):
 
 
 ROSTERS = {
+    "fifth-edition": "name,kind,count,hp,ac,dex,resistances\nIsk,hero,,17,12,14,cold\nRat,monster,2,1,,,",
     "dino-pirates": "name,kind,count,visibility,level,strength,constitution,toughness,substance,thickness\n"
     "Chen,hero,,open,3,+1,2,4,,\nRaptor,minion,3,hidden,1,2,--,,,\nDoor,object,,,,,,,wood,1.5",
     "no-dice": "name,kind,count,strength,agility,will,carried,encumbrance\n"
@@ -210,7 +211,7 @@ ROSTERS = {
 }
 
 
-@pytest.mark.parametrize("rules", GAMES)
+@pytest.mark.parametrize("rules", ALL_GAMES)
 def test_rosters(server, rules, rng, tally):
     for _ in range(SCALE):
         gm, seq = server.new_table(rules), 0
@@ -228,7 +229,7 @@ def test_rosters(server, rules, rng, tally):
     assert {"ok", "invalid"} <= set(tally)
 
 
-@pytest.mark.parametrize("rules", GAMES)
+@pytest.mark.parametrize("rules", ALL_GAMES)
 def test_archives(server, rules, rng, tally):
     header, commits = unsealed(played(server, rules, rng, 40))
     tables = len(server.call("GET", "/v1/tables").json()["tables"])

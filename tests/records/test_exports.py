@@ -18,7 +18,7 @@ from scarlog.projections.exports.tallies import MOST_COLUMNS, Chart
 from scarlog.projections.keepsakes import Keepsakes
 from scarlog.projections.sessions import sessions, sessions_for_players
 from tests.records.shelf import FORMATS, Hashes, csv_rows, exported, long_campaign, sample_fight
-from tests.support.campaign import GAMES, HEROES, random_move
+from tests.support.campaign import ALL_GAMES, HEROES, random_move
 from tests.support.table import Table
 
 ODD_NAMES = [
@@ -51,7 +51,7 @@ def for_players(table):
     return {format: exported(table, format, players=True).decode() for format in FORMATS}
 
 
-@pytest.mark.parametrize("rules", GAMES)
+@pytest.mark.parametrize("rules", ALL_GAMES)
 @pytest.mark.parametrize("seed", [1, 2, 3])
 def test_the_story_is_the_live_branch_whole_or_session_by_session(rules, seed):
     table = long_campaign(rules, seed)
@@ -65,11 +65,14 @@ def test_the_story_is_the_live_branch_whole_or_session_by_session(rules, seed):
         assert told[-1].now.after == table.head.state
 
 
-@pytest.mark.parametrize("rules", GAMES)
+@pytest.mark.parametrize("rules", ALL_GAMES)
 @pytest.mark.parametrize("players", [False, True])
 def test_the_csv_has_a_row_for_each_event_of_the_log(rules, players):
     table = long_campaign(rules)
-    entries, _ = audit(table.projector(), players, 10**9, 10**9, Filters())
+    entries, more = [], True
+    while more:  # a page ends at 1 MiB
+        page, more = audit(table.projector(), players, entries[0].seq if entries else 10**9, 10**9, Filters())
+        entries[:0] = page
     rows = csv_rows(exported(table, "csv", players))
     assert {row["status"] for row in rows} == {"live", "undone", "replaced", "corrected", "timeline"}
     # A step whose correction changed no sentence is listed only as it now stands.
@@ -143,7 +146,7 @@ def test_a_long_chart_stays_small_and_keeps_a_brief_low():
     assert run[-1] == (1, 0.9)
 
 
-@pytest.mark.parametrize("rules", GAMES)
+@pytest.mark.parametrize("rules", ALL_GAMES)
 def test_no_players_export_names_a_hidden_actor_or_holds_a_hash(rules):
     table = Table(rules, played=HEROES)
     rng = random.Random(2)
@@ -161,21 +164,24 @@ def test_no_players_export_names_a_hidden_actor_or_holds_a_hash(rules):
         assert not re.findall(r"(?i)\b(?:spy|rex)\b|[0-9a-f]{64}", text), format
 
 
-@pytest.mark.parametrize("rules", GAMES)
+@pytest.mark.parametrize("rules", ALL_GAMES)
 def test_changing_only_secrets_changes_no_byte_of_a_players_export(rules):
     def play(secret):
         table = sample_fight(rules)
-        dino = rules == "dino-pirates"
+        dino, fifth = rules == "dino-pirates", rules == "fifth-edition"
 
         def hit(target, by):
             if dino:
                 return {"type": "attack", "targets": [target], "damage_bonus": 0}, {target: {"save": 17 + by}}
+            if fifth:
+                return {"type": "deal_damage", "targets": [target], "points": 1 + by}, None
             return {"type": "deal_damage", "target": target, "pool": "mental", "points": 1 + by}, None
 
         sheet = (
             {"constitution": secret} if dino else dict.fromkeys(["smarts", "intuition", "will"], 9 + secret)
         )
-        kind = "villain" if dino else "npc"
+        sheet = {"hit_points": 30 + secret} if fifth else sheet
+        kind = "villain" if dino else "monster" if fifth else "npc"
         table.send("add_actor", actor="lurker", name=f"Lurker {secret}", kind=kind, visibility="hidden")
         table.add("brute", kind, **sheet)
         table.add("turncoat", kind, "open", **sheet)

@@ -6,6 +6,7 @@ import pytest
 
 from scarlog.server.store.database import Database
 from scarlog.server.store.directory import Directory
+from tests.support.campaign import ALL_GAMES
 from tests.support.edge import WatchedServer, Wire, seated
 from tests.support.server import Seat, Server, frame
 
@@ -39,7 +40,7 @@ def old_table(server, rules):
 
 
 def test_the_other_games_play_on(ailing):
-    assert set(ailing.http.get("/v1/rules").json()) == {"dino-pirates", "no-dice"}
+    assert set(ailing.http.get("/v1/rules").json()) == set(ALL_GAMES)
     for document in ("asyncapi", "openapi"):
         assert ailing.http.get(f"/v1/{document}.json").status_code == 200
     with seated(ailing.new_table()) as wire:
@@ -75,7 +76,7 @@ def test_healthz_names_it_and_keeps_the_node_in_service(ailing, server):
 
 
 def test_healthz_fails_when_no_game_can_be_played(tmp_path):
-    games = ["scarlog.projections.dino_pirates", "scarlog.projections.no_dice"]
+    games = [f"scarlog.projections.{rules.replace('-', '_')}" for rules in ALL_GAMES]
     (tmp_path / "sitecustomize.py").write_text(f"import sys; sys.modules.update(dict.fromkeys({games}))")
     with Server(tmp_path / "scarlog.db", PYTHONPATH=str(tmp_path)) as server:
         health = server.http.get("/healthz")

@@ -1,4 +1,4 @@
-"""Every command and field of both games, as each role. One that is not listed here must be the GM's alone."""
+"""Every command and field of each game, as each role. One that is not listed here must be the GM's alone."""
 
 import json
 
@@ -36,8 +36,20 @@ PLAYERS = {
         "draw_action": "actor deck",
         "next_turn": "",
     },
+    "fifth-edition": {
+        "deal_damage": "attacker targets points roll damage_type critical save",
+        "attack": "attacker target weapon mode",
+        "heal": "by targets points roll",
+        "give_temporary": "by targets points roll",
+        "save": "prompt mode",
+        "concentrate": "actor stop",
+        "short_rest": "actor roll",
+        "next_turn": "",
+    },
 }
+DODGE = {"ability": "dexterity", "difficulty": 9}
 HITS = {
+    "fifth-edition": lambda target: {"type": "deal_damage", "targets": [target], "points": 1, "save": DODGE},
     "dino-pirates": lambda target: {"type": "attack", "targets": [target], "damage_bonus": 1},
     "no-dice": lambda target: {"type": "deal_damage", "target": target, "pool": "physical", "points": 1},
 }

@@ -1,4 +1,4 @@
-"""A seeded random player of both games. It needs only the GM's view, so it can play a real server too."""
+"""A seeded random player of each game. It needs only the GM's view, so it can play a real server too."""
 
 import random
 from contextlib import suppress
@@ -6,7 +6,8 @@ from contextlib import suppress
 from scarlog.domain.errors import ScarlogError
 from tests.support.table import Table
 
-GAMES = ["dino-pirates", "no-dice"]
+GAMES = ["dino-pirates", "no-dice"]  # those of the first release, and so of every stored format
+ALL_GAMES = [*GAMES, "fifth-edition"]
 HEROES = ["chen", "mara", "pip"]  # the ones that have players
 IDS = [*HEROES, "rex", "ninja", "spy", "door"]
 ABILITIES = ["strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma"]
@@ -21,7 +22,11 @@ def random_move(rules, rng, state, seq, timeline=0.1):
     if seq and rng.random() < timeline:
         return _timeline_move(rules, rng, state, seq)
     absent = [id for id in IDS if id not in state["actors"]]
-    add, play = (_add_dino, _play_dino) if rules == "dino-pirates" else (_add_no_dice, _play_no_dice)
+    add, play = {
+        "dino-pirates": (_add_dino, _play_dino),
+        "no-dice": (_add_no_dice, _play_no_dice),
+        "fifth-edition": (_add_fifth, _play_fifth),
+    }[rules]
     if len(absent) > 4 or (absent and rng.random() < 0.15):
         id = rng.choice(absent)
         visibility = "hidden" if id == "spy" else None
@@ -215,5 +220,43 @@ def _play_no_dice(rng, state, actor, prompt):
             {"type": "draw_action", "actor": actor, "deck": "Combat"},
             {"type": rng.choice(["end_scene", "start_combat", "next_round", "end_combat"])},
             {"type": "next_turn"},
+        ]
+    )
+
+
+def _add_fifth(rng, id):
+    blade = {"name": "blade", "bonus": 4, "roll": "1d8+2", "extra_roll": "1d4", "extra_type": "fire"}
+    sheet = {"hit_points": rng.randint(8, 30), "dexterity": rng.randint(8, 16), "attacks": [blade]}
+    sheet[rng.choice(["resistances", "vulnerabilities", "immunities"])] = ["fire"]
+    return {"kind": "hero" if id in HEROES else "monster", "sheet": sheet}
+
+
+def _play_fifth(rng, state, actor, prompt):
+    if prompt:
+        dice = rng.choice([None, {prompt["actor"]: {prompt["kind"]: rng.randint(1, 20)}}])
+        return {"type": "save", "prompt": prompt["id"], "mode": rng.choice([None, "advantage"]), "dice": dice}
+    other = rng.choice(list(state["actors"]))
+    amount = {"targets": list({actor: 0, rng.choice([actor, other]): 0})}
+    amount |= rng.choice([{"points": rng.randint(0, 14)}, {"roll": "2d6+1"}])
+    harm = {"type": "deal_damage", "attacker": rng.choice([None, other]), "wait": rng.choice([None, False])}
+    harm |= {"damage_type": rng.choice([None, "fire"]), "critical": rng.random() < 0.1, **amount}
+    cost = {"condition": rng.choice(["stunned", "poisoned", "exhaustion"]), "rounds": rng.choice([None, 1])}
+    return rng.choice(
+        [
+            *[harm, harm | {"save": {"ability": "dexterity", "difficulty": 12}}] * 3,
+            *[{"type": "attack", "attacker": other, "target": actor, "weapon": "blade"}] * 2,
+            *({"type": type, **amount} for type in ["heal", "heal", "heal", "give_temporary"]),
+            *({"type": type} for type in ["start_combat", "next_round", "end_scene", *["next_turn"] * 4]),
+            *[{"type": "concentrate", "actor": actor}] * 2,
+            {
+                "type": "call_check",
+                "targets": [actor],
+                "check": "wisdom_save",
+                "difficulty": 12,
+                "on_failure": cost,
+            },
+            {"type": "stabilise", "target": actor},
+            rng.choice([{"type": "long_rest"}, {"type": "short_rest", "actor": actor, "roll": "1d8"}]),
+            {"type": "set_actor", "actor": actor, "hit_points": rng.randint(0, 8)},
         ]
     )

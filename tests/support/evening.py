@@ -47,6 +47,7 @@ class Evening(RuleBasedStateMachine):
     def sit_down(self, seed, order):
         self.table = Table(self.rules_name, seed, played=HEROES)
         self.rolls = bool(self.table.book.game.purposes)
+        self.counts_points = self.rules_name == "fifth-edition"
         for id, kind in CAST.items():
             self.send(self.newcomer(id, kind, "hidden" if id == "spy" else None))
         dice = {id: {"initiative": 20 - 4 * place} for place, id in enumerate(order)}
@@ -56,6 +57,8 @@ class Evening(RuleBasedStateMachine):
         stats = dict.fromkeys(POOLS["physical"] + POOLS["mental"], 3)
         sheet = {"conviction_max": 1 + len(id) % 2} if self.rolls else stats
         kind = kind if self.rolls or kind == "hero" else "npc"
+        if self.counts_points:
+            sheet, kind = {"hit_points": 14}, kind if kind == "hero" else "monster"
         add = {"type": "add_actor", "actor": id, "name": self.name_for(id)}
         return add | {"kind": kind, "visibility": visibility, "sheet": sheet}
 
@@ -66,6 +69,9 @@ class Evening(RuleBasedStateMachine):
         return attempt(self.table, move, seat)
 
     def blow(self, target, force, **fields):
+        if self.counts_points:
+            save = {"ability": "dexterity", "difficulty": 12} if fields.pop("lethal", True) else None
+            return {"type": "deal_damage", "targets": [target], "points": force, "save": save, **fields}
         if self.rolls:
             return {"type": "attack", "targets": [target], "damage_bonus": force - 3, **fields}
         fields.pop("lethal", None)
@@ -87,8 +93,8 @@ class Evening(RuleBasedStateMachine):
 
     @rule(target_=actors, rounds=st.integers(1, 2), rng=randoms)
     def the_gm_frightens(self, target_, rounds, rng):
-        if not self.rolls:
-            self.send({"type": "add_condition", "actor": target_, "name": "shaken", "rounds": rounds})
+        if self.rules_name != "dino-pirates":
+            self.send({"type": "add_condition", "actor": target_, "name": "concentrating", "rounds": rounds})
             return
         cost = rng.choice([{"condition": "shaken", "rounds": rounds}, {"damage_bonus": 3}])
         self.send(
@@ -112,6 +118,8 @@ class Evening(RuleBasedStateMachine):
         if prompt["kind"] == "allocate":
             spreads = prompt["spreads"] or [{rng.choice(POOLS[prompt["pool"]]): prompt["points"]}, None]
             move = {"type": "allocate", "spread": rng.choice(spreads)}
+        elif self.counts_points:
+            move = {"type": "save", "dice": rng.choice([None, {actor: {prompt["kind"]: rng.randint(1, 20)}}])}
         elif prompt["kind"] == "reroll":
             move = {"type": rng.choice(["keep", "reroll", "reroll"])}
         else:
@@ -150,6 +158,8 @@ class Evening(RuleBasedStateMachine):
         if command["type"] in ("attack", "deal_damage") and rng.random() < 0.8:
             edits = self.blow(target, rng.choice([1, 2, 5, 9, 30]), wait=False, lethal=rng.random() < 0.5)
             command |= {field: value for field, value in edits.items() if rng.random() < 0.5}
+        elif command["type"] == "save" and self.counts_points:
+            command["mode"] = rng.choice([None, "advantage"])
         elif command["type"] in ("save", "recover"):
             command |= {"hold": False, "reroll": False, rng.choice(["hold", "reroll"]): rng.random() < 0.5}
         elif rng.random() < 0.5:

@@ -1234,6 +1234,743 @@ export namespace DinoPirates {
   };
 }
 
+/** Fifth edition Hit Points */
+export type FifthEdition = {
+  command: FifthEdition.Command;
+  event: FifthEdition.Event;
+  actor: FifthEdition.AnyActor;
+  prompt: FifthEdition.AnyPrompt;
+  scene: FifthEdition.AnyScene;
+};
+
+export namespace FifthEdition {
+  /** Add a creature, or several alike. */
+  export type AddCreature = {
+    type: "add_actor";
+    name: string;
+    kind: "hero" | "monster";
+    actor?: string | null;
+    visibility?: "hidden" | "masked" | "open" | null;
+    sheet?: FifthEdition.SheetFields;
+    count?: number;
+  };
+  /** A whole roster as one step. */
+  export type AddActors = {
+    type: "add_actors";
+    actors: Array<FifthEdition.AddCreature>;
+  };
+  /** Roll or spread every open prompt, or those of one actor. */
+  export type Settle = {
+    type: "settle";
+    actor?: string | null;
+  };
+  /** The GM's override, which triggers no rule. `sheet` merges. */
+  export type SetCreature = {
+    type: "set_actor";
+    actor: string;
+    name?: string | null;
+    visibility?: "hidden" | "masked" | "open" | null;
+    sheet?: FifthEdition.SheetFields | null;
+    dead?: boolean | null;
+    hit_points?: number | null;
+    temporary_hit_points?: number | null;
+    successes?: 0 | 1 | 2 | null;
+    failures?: 0 | 1 | 2 | null;
+  };
+  export type RemoveActor = {
+    type: "remove_actor";
+    actor: string;
+  };
+  /** Damage one or more targets. It is rolled once for all of them. */
+  export type DealDamage = {
+    type: "deal_damage";
+    targets: Array<string>;
+    points?: number | null;
+    roll?: string | null;
+    damage_type?: string | null;
+    critical?: boolean;
+    attacker?: string | null;
+    wait?: boolean | null;
+    save?: FifthEdition.SaveFor | null;
+  };
+  export type SaveFor = {
+    ability: "charisma" | "constitution" | "dexterity" | "intelligence" | "strength" | "wisdom";
+    difficulty: number;
+    on_success?: "half" | "none";
+  };
+  /** Roll one of the sheet's attacks against a target's Armor Class. */
+  export type Attack = {
+    type: "attack";
+    attacker: string;
+    target: string;
+    weapon: string;
+    mode?: "advantage" | "disadvantage" | null;
+    wait?: boolean | null;
+  };
+  /** Answer any prompt of this game. */
+  export type Save = {
+    type: "save";
+    prompt: string;
+    mode?: "advantage" | "disadvantage" | null;
+  };
+  export type Stabilise = {
+    type: "stabilise";
+    target: string;
+  };
+  export type Heal = {
+    type: "heal";
+    targets: Array<string>;
+    points?: number | null;
+    roll?: string | null;
+    by?: string | null;
+  };
+  /** Temporary Hit Points do not add up: the higher stands. */
+  export type GiveTemporary = {
+    type: "give_temporary";
+    targets: Array<string>;
+    points?: number | null;
+    roll?: string | null;
+    by?: string | null;
+  };
+  /** One creature rests, and regains what its Hit Point Dice roll. */
+  export type ShortRest = {
+    type: "short_rest";
+    actor: string;
+    roll: string;
+  };
+  /** The targets, or all the heroes, regain their Hit Points and lose a level of exhaustion. */
+  export type LongRest = {
+    type: "long_rest";
+    targets?: Array<string> | null;
+  };
+  /** Add one of the game's conditions, or one of the GM's own naming. */
+  export type AddCondition = {
+    type: "add_condition";
+    actor: string;
+    name: string;
+    rounds?: number | null;
+    until?: "removed" | "scene" | null;
+    modifiers?: Partial<Record<"armor_class" | "attack" | "checks" | "damage" | "saves", number>>;
+  };
+  /** Begin or stop concentrating. Unlike `add_condition`, a player may send it. */
+  export type Concentrate = {
+    type: "concentrate";
+    actor: string;
+    stop?: boolean;
+  };
+  /** Have each target roll a save or an ability check. For a save against damage, see `deal_damage`. */
+  export type CallCheck = {
+    type: "call_check";
+    targets: Array<string>;
+    check: "charisma" | "charisma_save" | "constitution" | "constitution_save" | "dexterity" | "dexterity_save" | "intelligence" | "intelligence_save" | "strength" | "strength_save" | "wisdom" | "wisdom_save";
+    difficulty: number;
+    wait?: boolean | null;
+    on_failure?: FifthEdition.Failure;
+  };
+  export type Failure = {
+    condition?: string | null;
+    rounds?: number | null;
+  };
+  /** Settle whatever is still open, end any combat and passing condition, and begin the next scene. */
+  export type EndScene = {
+    type: "end_scene";
+  };
+  export type RemoveCondition = {
+    type: "remove_condition";
+    actor: string;
+    name: string;
+  };
+  /** Write a line for the log and the recap. */
+  export type Note = {
+    type: "note";
+    text: string;
+    secret?: boolean;
+  };
+  /** Roll initiative for all the living, or for the actors named, and begin round 1. */
+  export type StartCombat = {
+    type: "start_combat";
+    actors?: Array<string> | null;
+    groups?: Record<string, Array<string>>;
+  };
+  /** End the current turn. After the last one, the next round begins. */
+  export type NextTurn = {
+    type: "next_turn";
+  };
+  /** Skip to the next round. Outside combat, let one pass. */
+  export type NextRound = {
+    type: "next_round";
+  };
+  /** Stop counting turns. The scene goes on. */
+  export type EndCombat = {
+    type: "end_combat";
+  };
+  /** Move an actor to just before another, or else to the end of the order. */
+  export type Reorder = {
+    type: "reorder";
+    actor: string;
+    before?: string | null;
+  };
+  /** The state becomes exactly what it was after that seq, whichever branch it lies on. */
+  export type Rewind = {
+    type: "rewind";
+    to: number;
+  };
+  /** One step back along what was played. */
+  export type Undo = {
+    type: "undo";
+  };
+  /** Take back the last undo or rewind, if nothing has been played since. */
+  export type Redo = {
+    type: "redo";
+  };
+  /** Replace or strike one step on the live branch, and play all later steps again. */
+  export type Amend = {
+    type: "amend";
+    seq: number;
+    command?: FifthEdition.AddCreature
+      | FifthEdition.AddActors
+      | FifthEdition.Settle
+      | FifthEdition.SetCreature
+      | FifthEdition.RemoveActor
+      | FifthEdition.DealDamage
+      | FifthEdition.Attack
+      | FifthEdition.Save
+      | FifthEdition.Stabilise
+      | FifthEdition.Heal
+      | FifthEdition.GiveTemporary
+      | FifthEdition.ShortRest
+      | FifthEdition.LongRest
+      | FifthEdition.AddCondition
+      | FifthEdition.Concentrate
+      | FifthEdition.CallCheck
+      | FifthEdition.EndScene
+      | FifthEdition.RemoveCondition
+      | FifthEdition.Note
+      | FifthEdition.StartCombat
+      | FifthEdition.NextTurn
+      | FifthEdition.NextRound
+      | FifthEdition.EndCombat
+      | FifthEdition.Reorder
+      | null;
+    strike?: boolean;
+  };
+  /** The next commit starts a new session. */
+  export type EndSession = {
+    type: "end_session";
+    title?: string | null;
+  };
+  export type Command = FifthEdition.AddCreature
+    | FifthEdition.AddActors
+    | FifthEdition.Settle
+    | FifthEdition.SetCreature
+    | FifthEdition.RemoveActor
+    | FifthEdition.DealDamage
+    | FifthEdition.Attack
+    | FifthEdition.Save
+    | FifthEdition.Stabilise
+    | FifthEdition.Heal
+    | FifthEdition.GiveTemporary
+    | FifthEdition.ShortRest
+    | FifthEdition.LongRest
+    | FifthEdition.AddCondition
+    | FifthEdition.Concentrate
+    | FifthEdition.CallCheck
+    | FifthEdition.EndScene
+    | FifthEdition.RemoveCondition
+    | FifthEdition.Note
+    | FifthEdition.StartCombat
+    | FifthEdition.NextTurn
+    | FifthEdition.NextRound
+    | FifthEdition.EndCombat
+    | FifthEdition.Reorder
+    | FifthEdition.Rewind
+    | FifthEdition.Undo
+    | FifthEdition.Redo
+    | FifthEdition.Amend
+    | FifthEdition.EndSession;
+  export type ActorAdded = {
+    type: "actor_added";
+    actor: string;
+    record: FifthEdition.Creature;
+  };
+  export type Creature = {
+    id: string;
+    name: string;
+    kind: string;
+    visibility: "hidden" | "masked" | "open";
+    dead?: boolean;
+    imposed?: Array<Condition>;
+    sheet: FifthEdition.Sheet;
+    hit_points: number;
+    temporary_hit_points?: number;
+    successes?: number;
+    failures?: number;
+    stable?: boolean;
+    capped?: number;
+  };
+  export type Sheet = {
+    hit_points?: number;
+    armor_class?: number;
+    initiative_bonus?: number | null;
+    makes_death_saves?: boolean;
+    strength?: number;
+    dexterity?: number;
+    constitution?: number;
+    intelligence?: number;
+    wisdom?: number;
+    charisma?: number;
+    saves?: Partial<Record<"charisma" | "constitution" | "dexterity" | "intelligence" | "strength" | "wisdom", number>>;
+    attacks?: Array<FifthEdition.Weapon>;
+    resistances?: Array<string>;
+    vulnerabilities?: Array<string>;
+    immunities?: Array<string>;
+  };
+  export type Weapon = {
+    name: string;
+    bonus: number;
+    roll: string;
+    damage_type?: string | null;
+    extra_roll?: string | null;
+    extra_type?: string | null;
+    ranged?: boolean;
+  };
+  export type ActorSet = {
+    type: "actor_set";
+    actor: string;
+    fields: Record<string, unknown>;
+    record: FifthEdition.Creature;
+  };
+  export type ActorRemoved = {
+    type: "actor_removed";
+    actor: string;
+  };
+  export type Died = {
+    type: "died";
+    actor: string;
+  };
+  export type PromptOpened = {
+    type: "prompt_opened";
+    actor: string;
+    prompt: FifthEdition.SavePrompt | FifthEdition.ConcentrationPrompt | FifthEdition.DeathPrompt | FifthEdition.CheckPrompt;
+  };
+  export type SavePrompt = {
+    kind: "save";
+    id: string;
+    actor: string;
+    step: number;
+    difficulty: number;
+    ability: "charisma" | "constitution" | "dexterity" | "intelligence" | "strength" | "wisdom";
+    on_success: "half" | "none";
+    parts: Array<FifthEdition.Part>;
+    critical: boolean;
+  };
+  /** Damage of one type. */
+  export type Part = {
+    points: number;
+    damage_type?: string;
+    roll?: string;
+    faces?: Array<number>;
+    causes?: Array<"immune" | "resistant" | "saved" | "vulnerable">;
+  };
+  export type ConcentrationPrompt = {
+    kind: "concentration";
+    id: string;
+    actor: string;
+    step: number;
+    difficulty: number;
+  };
+  export type DeathPrompt = {
+    kind: "death";
+    id: string;
+    actor: string;
+    step: number;
+    difficulty: number;
+  };
+  export type CheckPrompt = {
+    kind: "check";
+    id: string;
+    actor: string;
+    step: number;
+    difficulty: number;
+    check: "charisma" | "charisma_save" | "constitution" | "constitution_save" | "dexterity" | "dexterity_save" | "intelligence" | "intelligence_save" | "strength" | "strength_save" | "wisdom" | "wisdom_save";
+    on_failure: FifthEdition.Failure;
+  };
+  export type PromptClosed = {
+    type: "prompt_closed";
+    actor: string;
+    prompt: string;
+    cancelled?: boolean;
+  };
+  export type Rewound = {
+    type: "rewound";
+    to: number;
+    how: "redo" | "rewind" | "undo";
+    step: number;
+  };
+  export type Amended = {
+    type: "amended";
+    seq: number;
+    struck: boolean;
+  };
+  export type StepDropped = {
+    type: "step_dropped";
+    seq: number;
+    reason: string;
+  };
+  /** An answer's choice is no longer allowed, so its prompt takes the default, with the same dice. */
+  export type AnswerReplaced = {
+    type: "answer_replaced";
+    seq: number;
+    reason: string;
+  };
+  /** A replayed step needed a die that it had never rolled. */
+  export type DieAdded = {
+    type: "die_added";
+    seq: number;
+    die: FifthEdition.Die;
+  };
+  export type Die = {
+    actor: string;
+    purpose: string;
+    face: number;
+    entered: boolean;
+    sides?: number;
+    prompt?: string;
+  };
+  export type SessionEnded = {
+    type: "session_ended";
+    session: number;
+    title?: string;
+  };
+  /** It was damaged, or rested on one that was. */
+  export type CommitLost = {
+    type: "commit_lost";
+  };
+  /** The table as a sound snapshot had it, which brings back the effects of lost commits. */
+  export type StateRecovered = {
+    type: "state_recovered";
+    state: FifthEdition.State;
+  };
+  /** Only a fresh `draft` is ever changed. Drafts share every actor that they do not replace. */
+  export type State = {
+    actors: Record<string, FifthEdition.Creature>;
+    prompts: Record<string, FifthEdition.SavePrompt | FifthEdition.ConcentrationPrompt | FifthEdition.DeathPrompt | FifthEdition.CheckPrompt>;
+    scene: FifthEdition.TurnScene;
+  };
+  export type TurnScene = {
+    number: number;
+    round: number;
+    order: Array<FifthEdition.Place>;
+    turn: string | null;
+    clocks: Record<string, Record<string, FifthEdition.Clock>>;
+  };
+  /** A place in the order. The figures are for games that roll for it. */
+  export type Place = {
+    actor: string;
+    total: number;
+    bonus: number;
+    tiebreak?: number;
+  };
+  /** The turn in which a condition began, and the last round that has been counted for it. */
+  export type Clock = {
+    turn: string | null;
+    round: number;
+  };
+  export type DamageDealt = {
+    type: "damage_dealt";
+    targets: Array<string>;
+    attacker?: string;
+    parts?: Array<FifthEdition.Part>;
+    critical?: boolean;
+    added?: Record<string, number>;
+  };
+  export type DamageTaken = {
+    type: "damage_taken";
+    actor: string;
+    parts: Array<FifthEdition.Part>;
+    absorbed: number;
+    hit_points: number;
+  };
+  /** Players get only those fields that tell of an open actor. */
+  export type AttackRolled = {
+    type: "attack_rolled";
+    target: string;
+    outcome: "critical" | "hit" | "miss";
+    attacker?: string;
+    weapon?: string;
+    roll?: FifthEdition.D20;
+    armor_class?: number;
+  };
+  export type D20 = {
+    faces: Array<number>;
+    die: number;
+    entered: boolean;
+    bonus: number;
+    added?: Record<string, number>;
+  };
+  export type Tested = {
+    type: "tested";
+    actor: string;
+    test: string;
+    roll: FifthEdition.D20 | null;
+    difficulty?: number;
+    success?: boolean;
+  };
+  export type DeathSavesMarked = {
+    type: "death_saves_marked";
+    actor: string;
+    successes: number;
+    failures: number;
+  };
+  export type Stabilised = {
+    type: "stabilised";
+    actor: string;
+  };
+  export type Healed = {
+    type: "healed";
+    actor: string;
+    points: number;
+    hit_points: number;
+  };
+  export type AidGiven = {
+    type: "aid_given";
+    targets: Array<string>;
+    kind: "healing" | "temporary";
+    by?: string;
+    total?: FifthEdition.Total;
+  };
+  export type Total = {
+    points: number;
+    roll?: string;
+    faces?: Array<number>;
+  };
+  export type TemporarySet = {
+    type: "temporary_set";
+    actor: string;
+    points: number;
+  };
+  export type Rested = {
+    type: "rested";
+    actor: string;
+    long: boolean;
+    total?: FifthEdition.Total;
+  };
+  export type ConditionResisted = {
+    type: "condition_resisted";
+    actor: string;
+    name: string;
+  };
+  export type SceneEnded = {
+    type: "scene_ended";
+    number: number;
+  };
+  /** It takes the place of any that has its name. */
+  export type ConditionAdded = {
+    type: "condition_added";
+    actor: string;
+    name: string;
+    rounds?: number;
+    until?: "removed" | "scene" | "turn";
+    modifiers?: Record<string, number>;
+    times?: number;
+  };
+  /** One of its rounds has gone. */
+  export type ConditionWore = {
+    type: "condition_wore";
+    actor: string;
+    name: string;
+    rounds: number;
+  };
+  export type ConditionEnded = {
+    type: "condition_ended";
+    actor: string;
+    name: string;
+    cause: "removed" | "scene" | "time";
+  };
+  export type Noted = {
+    type: "noted";
+    text: string;
+    secret?: boolean;
+  };
+  export type OrderSet = {
+    type: "order_set";
+    order: Array<FifthEdition.Place>;
+  };
+  /** For the GM alone: a move past a hidden actor changes nothing that players see. */
+  export type Reordered = {
+    type: "reordered";
+    actor: string;
+    before?: string;
+  };
+  export type RoundBegan = {
+    type: "round_began";
+    round: number;
+  };
+  export type TurnBegan = {
+    type: "turn_began";
+    actor: string;
+  };
+  export type CombatEnded = {
+    type: "combat_ended";
+  };
+  /** For players only: an actor that they could not see before. */
+  export type ActorRevealed = {
+    type: "actor_revealed";
+    actor: string;
+  };
+  /** For players only: all that they learn of what befell a masked actor. */
+  export type ConditionsChanged = {
+    type: "conditions_changed";
+    actor: string;
+    gained: Array<string>;
+    lost: Array<string>;
+  };
+  export type Event = FifthEdition.ActorAdded
+    | FifthEdition.ActorSet
+    | FifthEdition.ActorRemoved
+    | FifthEdition.Died
+    | FifthEdition.PromptOpened
+    | FifthEdition.PromptClosed
+    | FifthEdition.Rewound
+    | FifthEdition.Amended
+    | FifthEdition.StepDropped
+    | FifthEdition.AnswerReplaced
+    | FifthEdition.DieAdded
+    | FifthEdition.SessionEnded
+    | FifthEdition.CommitLost
+    | FifthEdition.StateRecovered
+    | FifthEdition.DamageDealt
+    | FifthEdition.DamageTaken
+    | FifthEdition.AttackRolled
+    | FifthEdition.Tested
+    | FifthEdition.DeathSavesMarked
+    | FifthEdition.Stabilised
+    | FifthEdition.Healed
+    | FifthEdition.AidGiven
+    | FifthEdition.TemporarySet
+    | FifthEdition.Rested
+    | FifthEdition.ConditionResisted
+    | FifthEdition.SceneEnded
+    | FifthEdition.ConditionAdded
+    | FifthEdition.ConditionWore
+    | FifthEdition.ConditionEnded
+    | FifthEdition.Noted
+    | FifthEdition.OrderSet
+    | FifthEdition.Reordered
+    | FifthEdition.RoundBegan
+    | FifthEdition.TurnBegan
+    | FifthEdition.CombatEnded
+    | FifthEdition.ActorRevealed
+    | FifthEdition.ConditionsChanged;
+  export type CreatureView = {
+    id: string;
+    name: string;
+    kind: string;
+    visibility: "hidden" | "masked" | "open";
+    conditions: Array<string>;
+    sheet: FifthEdition.Sheet;
+    hit_points: number;
+    hit_points_max: number;
+    temporary_hit_points: number;
+    armor_class: number;
+    death_saves: FifthEdition.DeathSaves;
+    imposed?: Array<Condition>;
+  };
+  export type DeathSaves = {
+    successes: number;
+    failures: number;
+  };
+  export type AnyActor = FifthEdition.CreatureView | ActorView;
+  export type AnyPrompt = FifthEdition.SavePrompt | FifthEdition.ConcentrationPrompt | FifthEdition.DeathPrompt | FifthEdition.CheckPrompt | MaskedPrompt;
+  export type SceneView = {
+    number: number;
+    round: number;
+    turn: string | null;
+    order: Array<string>;
+    initiative: Record<string, number>;
+  };
+  export type AnyScene = FifthEdition.SceneView;
+  /** What a command would do. The table still stands at `seq`, with the changed actors as `before`. */
+  export type DryRun = {
+    type: "ok";
+    id: string;
+    seq: number;
+    events: Array<FifthEdition.Event>;
+    text: Array<string>;
+    changes: FifthEdition.Changes;
+    before: Record<string, FifthEdition.AnyActor | null>;
+    steps: Array<FifthEdition.Retold>;
+    unused_dice?: Array<UnusedDie>;
+  };
+  /** An entry replaces the one with its id, and null removes it. A scene is replaced whole. */
+  export type Changes = {
+    actors?: Record<string, FifthEdition.AnyActor | null>;
+    prompts?: Record<string, FifthEdition.AnyPrompt | null>;
+    scene?: FifthEdition.AnyScene;
+  };
+  /** A step that came out differently when an amend played it again. One that dropped out has no events. */
+  export type Retold = {
+    seq: number;
+    events: Array<FifthEdition.Event>;
+    text: Array<string>;
+    was: Array<string>;
+  };
+  export type Reply = FifthEdition.DryRun | Ok;
+  /** A `command` frame. */
+  export type Request = {
+    type: "command";
+    id: string;
+    command: FifthEdition.Command;
+    dice?: Record<string, Partial<Record<"attack" | "save" | "check" | "death" | "concentration" | "initiative" | "damage" | "healing" | "temporary", number | Array<number>>>>;
+    expect?: number | null;
+    dry_run?: boolean;
+  };
+  export type SheetFields = {
+    hit_points?: number;
+    armor_class?: number;
+    initiative_bonus?: number | null;
+    makes_death_saves?: boolean;
+    strength?: number;
+    dexterity?: number;
+    constitution?: number;
+    intelligence?: number;
+    wisdom?: number;
+    charisma?: number;
+    saves?: Partial<Record<"charisma" | "constitution" | "dexterity" | "intelligence" | "strength" | "wisdom", number>>;
+    attacks?: Array<FifthEdition.Weapon>;
+    resistances?: Array<string>;
+    vulnerabilities?: Array<string>;
+    immunities?: Array<string>;
+  };
+  export type Welcome = {
+    type: "welcome";
+    table: TableView;
+    seat: Seat;
+    seq: number;
+    state: FifthEdition.StateView;
+  };
+  export type StateView = {
+    actors: Record<string, FifthEdition.AnyActor>;
+    prompts: Record<string, FifthEdition.AnyPrompt>;
+    scene: FifthEdition.AnyScene;
+  };
+  export type CommitFrame = {
+    type: "commit";
+    seq: number;
+    at: string;
+    by: FifthEdition.Author;
+    events: Array<FifthEdition.Event>;
+    text: Array<string>;
+    changes: FifthEdition.Changes;
+    steps?: Array<FifthEdition.Retold>;
+  };
+  /** A seat as the log remembers it. */
+  export type Author = {
+    seat: string;
+    name: string;
+  };
+}
+
 /** The No-Dice System */
 export type NoDice = {
   command: NoDice.Command;

@@ -92,7 +92,8 @@ export class AttackBar {
   /** @param {Actor} actor @param {string} label */
   #targetButton({ id, name }, label) {
     const aimedAt = this.targets.includes(id);
-    const onclick = () => {
+    const onclick = (/** @type {any} */ event) => {
+      if (this.#attack.number) event.target.ownerDocument.querySelector(".attack [type=number]")?.focus();
       const others = this.#struck ? [] : this.targets.filter((target) => target !== id);
       this.chooseTargets(aimedAt && !this.#struck ? others : [...others, id]);
     };
@@ -129,9 +130,17 @@ export class AttackBar {
       (attacker || ready) &&
         h("button.close", { type: "button", "aria-label": "Clear the attack", onclick: clear }),
     );
+    const { number, opposite } = this.#attack;
+    const oppose = async () => {
+      const amount = number && { [number]: (await form.settled()).command[number] };
+      await context.send({ command: { type: String(opposite?.[1]), targets, by: attacker?.id, ...amount } });
+      this.#struck = true;
+      closed?.();
+    };
     const go = h(
       "div.go",
       {},
+      opposite && context.button("button", opposite[0], oppose, { off: !ready }),
       h(
         "button",
         {

@@ -45,8 +45,11 @@ export function worstFirst({ layout, rules }, { conditions }) {
 export function conditions(context, actor, explained = true) {
   const items = worstFirst(context, actor).map((name) => {
     const { effects } = context.rules;
-    const { rounds, modifiers = {} } =
-      actor.imposed?.find((/** @type {any} */ each) => each.name === name) ?? {};
+    const {
+      rounds,
+      times,
+      modifiers = {},
+    } = actor.imposed?.find((/** @type {any} */ each) => each.name === name) ?? {};
     const numbers = Object.entries(modifiers).map(([key, amount]) => `${title(key)} ${signed(amount)}`);
     const effect = [Object.hasOwn(effects, name) && effects[name], numbers.join(", ")]
       .filter(Boolean)
@@ -55,6 +58,7 @@ export function conditions(context, actor, explained = true) {
       "li",
       { key: name, title: explained ? undefined : effect },
       h("b", {}, title(name)),
+      times && ` ×${times}`,
       rounds && ` (${rounds} ${rounds > 1 ? "rounds" : "round"})`,
       explained && effect && `: ${effect}`,
     );

@@ -118,7 +118,7 @@ function figure(part, actor) {
   }
   const most = other ? at(actor, other) : 0;
   const count = part.part === "pips" ? Math.max(value, most) : Infinity;
-  if ((value ?? null) === null || most === null || !count) return null;
+  if ((value ?? null) === null || most === null || !count || (part.unless_zero && !value)) return null;
   const words = other ? `${value} of ${Number(most.toFixed(1))}` : part.signed ? signed(value) : minus(value);
   const pips = () => Array.from({ length: count }, (_, index) => h("i", { "data-full": index < value }));
   const shown =

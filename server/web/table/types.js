@@ -11,7 +11,8 @@
  *   face?: number, rolls?: boolean, widget?: string, data?: any, fields?: import("../lib/form.js").Field[] }} Question
  * @typedef {{ seq: number, scene: Action[], actors: Record<string, Action[]>,
  *   prompts: Record<string, Question>, mood?: string, undo?: string, redo?: string }} Offers
- * @typedef {{ type: string, quick: string[], shortcuts: [string, number[]] | null }} Attack
+ * @typedef {{ type: string, quick: string[], shortcuts: [string, number[]] | null,
+ *   number: string | null, opposite: [string, string] | null }} Attack
  * @typedef {{ card: any[], attack: Attack | null, one_target: boolean, outranks: Record<string, string[]>,
  *   gone: string[], fallen: string[], foes: string[] | null, tags: string[], widgets: boolean,
  *   edits: boolean }} Layout
