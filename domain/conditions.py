@@ -63,9 +63,10 @@ def _put(state: AnyState, id: str, name: str, condition: Condition | None, clock
     clocks = getattr(state.scene, "clocks", {})
     if clock or name in clocks.get(id, ()):
         own = {key: each for key, each in (clocks.get(id, {}) | {name: clock}).items() if each}
-        state.scene = replace(
-            state.scene, clocks={key: each for key, each in (clocks | {id: own}).items() if each}
-        )
+        clocks = clocks | {id: own}
+        if not own:
+            del clocks[id]
+        state.scene = replace(state.scene, clocks=clocks)
 
 
 def impose(play: AnyPlay, id: str, condition: Condition) -> None:

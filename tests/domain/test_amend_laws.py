@@ -26,8 +26,8 @@ def blows(table):
     """The first die of each save and recovery check, by the step that called for it and the actor."""
     return {
         (die.prompt or f"{seq}:{die.actor}", die.purpose): die.face
-        for seq, step in table.steps().items()
-        for die in step.dice
+        for seq, step in reversed(table.steps().items())
+        for die in reversed(step.dice)
         if die.purpose in ("save", "recovery", "reroll", "check", "dying", "death", "concentration")
     }
 
@@ -58,10 +58,13 @@ class Laws(Evening):
     def a_step_corrected_to_itself_changes_nothing(self, place, with_dice):
         if not (step := self.a_step(place)):
             return
-        dice = {}
-        for die in reversed(step.dice) if with_dice and self.rolls else ():
-            if die.sides == 20:
-                dice.setdefault(die.actor, {})[die.purpose] = die.face
+        dice, first_blow = {}, {}
+        for die in step.dice if with_dice else ():
+            if (
+                die.purpose in self.table.book.game.purposes
+                and first_blow.setdefault((die.actor, die.purpose), die.prompt) == die.prompt
+            ):
+                dice.setdefault(die.actor, {}).setdefault(die.purpose, []).append(die.face)
         twin = self.table.fork()
         twin.played = {"rex", "spy"}  # even if the seats have changed since
         frame = twin.send("amend", seq=step.seq, command=self.command_of(step), dice=dice)
