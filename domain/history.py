@@ -70,10 +70,8 @@ class History:
             CACHED_BYTES, lambda amend: min(amend[1], CACHED_BYTES // 2)
         )
         self._large: tuple[int, bytes] = 0, b""  # the last one read
-        self._page: tuple[int, Sequence[bytes | None]] = (
-            0,
-            (),
-        )  # the last one read, after the seq that it follows
+        # The last one read, after the seq that it follows.
+        self._page: tuple[int, Sequence[bytes | None]] = 0, ()
         self._states: dict[int, AnyState] = {} if state is None else {seq: state}
         self._snapshots: LRUCache[int, Snapshot] = LRUCache(
             2 * MAX_ACTORS, lambda snapshot: min(max(len(snapshot.state.actors), MAX_ACTORS // 5), MAX_ACTORS)

@@ -82,9 +82,13 @@ def _close(play: AnyPlay, prompt: Prompt) -> None:
     play.dice.blow = blow_id(prompt.step, prompt.actor)
 
 
+def cancel_prompt(play: AnyPlay, prompt: Prompt) -> None:
+    play.emit(PromptClosed(prompt.actor, prompt.id, cancelled=True))
+
+
 def cancel_prompts(play: AnyPlay, actor: str) -> None:
     for prompt in waiting(play, actor):
-        play.emit(PromptClosed(actor, prompt.id, cancelled=True))
+        cancel_prompt(play, prompt)
 
 
 class Answer(Command, frozen=True):

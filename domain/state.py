@@ -94,6 +94,11 @@ class State(Struct, Generic[A, P, S]):
 AnyState = State[Any, Any, Any]
 
 
+def change(state: AnyState, actor: str, **fields: Any) -> None:
+    """Set fields of an actor in a draft."""
+    state.actors[actor] = replace(state.actors[actor], **fields)
+
+
 class Event(Struct, frozen=True, gc=False, omit_defaults=True, tag_field="type", tag=snake_case):
     """An outcome. Applying one never rolls, judges or fails, so mending a rule cannot change old games."""
 

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import Annotated, Any, Self
 
-from msgspec import Meta, Struct
+from msgspec import Struct
 from msgspec.structs import replace
 
 from scarlog.domain.conditions import due_at_round, due_at_turn, end_conditions
 from scarlog.domain.errors import Refused
 from scarlog.domain.play import AnyPlay, Command, NoTurns
 from scarlog.domain.state import ActorEvent, AnyState, Clock, Event, Scene
-from scarlog.domain.values import MAX_ACTORS, Ask, Id
+from scarlog.domain.values import Ask, Id, Targets
 
 
 class Place(Struct, frozen=True, gc=False, omit_defaults=True):
@@ -122,7 +122,7 @@ class StartCombat(Command, frozen=True):
     """Begin round 1, with the actors named and in that order, or with everyone in the table's order."""
 
     actors: Annotated[
-        Annotated[list[Id], Meta(min_length=1, max_length=MAX_ACTORS)] | None,
+        Targets | None,
         Ask("Who fights", hint="Tick them in the order of their turns, or none for everyone.", ordered=True),
     ] = None
 
@@ -210,9 +210,8 @@ class Reorder(Command, frozen=True):
         play.emit(OrderSet(tuple(places[id] for id in ids)))
 
         waiting = scene.still_to_act()
-        if (
-            self.actor == scene.turn
-        ):  # it gives up the turn, and has it again if its new place is still to come
+        if self.actor == scene.turn:
+            # It gives up the turn, and has it again if its new place is still to come.
             if not rules.pass_turn(play, ids[ids.index(waiting[0]) :] if waiting else []):
                 rules.next_round(play)
         elif self.before == scene.turn and self.actor in waiting:  # it cuts in

@@ -42,12 +42,14 @@ ID = Meta(max_length=2 * MAX_NAME, pattern=_ONE_LINE)  # a prompt's id contains 
 Name = Annotated[str, Meta(max_length=MAX_NAME, pattern=_ONE_LINE)]
 Line = Annotated[str, Meta(max_length=MAX_LINE, pattern=_ONE_LINE)]
 Id = Annotated[str, ID]  # a form offers the actors for one
+Targets = Annotated[list[Id], Meta(min_length=1, max_length=MAX_ACTORS)]
 Bonus = Annotated[int, Meta(ge=-MAX_NUMBER, le=MAX_NUMBER)]
 Amount = Annotated[int, Meta(ge=0, le=MAX_NUMBER)]
 Points = Annotated[int, Meta(ge=1, le=MAX_NUMBER)]
 Face = Annotated[int, Meta(ge=1, le=MAX_SIDES)]
 Faces = Face | Annotated[list[Face], Meta(min_length=1, max_length=MAX_DICE)]
 Seq = Annotated[int, Meta(ge=0, le=2**53 - 1)]  # JavaScript rounds anything larger
+Wait = Annotated[bool | None, Ask("Roll for the players too", initial=True, inverted=True)]
 Visibility = Literal["open", "masked", "hidden"]
 
 _PAST_A_LIMIT = re.compile(rf"^Expected `\w+` (of length <= |<= {MAX_NUMBER}\b|>= -{MAX_NUMBER}\b)")

@@ -18,10 +18,8 @@ from scarlog.projections.screen.description import Screen
 
 def flaws_in_rules(game: Game, narrator: Narrator) -> Iterator[str]:
     for event in (get_origin(each) or each for each in game.event_types):
-        if event not in narrator.sentences and event not in (
-            Amended,
-            Rewound,
-        ):  # those are told with their steps
+        # Amends and rewinds are told with their steps.
+        if event not in narrator.sentences and event not in (Amended, Rewound):
             remedy = (
                 "`narrate_turns` was not called" if event in game.turns.events else "is not in `keeps_quiet`"
             )

@@ -4,10 +4,10 @@ from scarlog.domain.dino_pirates.checks import character
 from scarlog.domain.dino_pirates.marks import mark_dying
 from scarlog.domain.dino_pirates.rerolls import finish_last_scene
 from scarlog.domain.dino_pirates.sheet import PHYSICAL, Ability
-from scarlog.domain.dino_pirates.state import LOWEST_SCORE, DinoPlay, DinoState, change
+from scarlog.domain.dino_pirates.state import LOWEST_SCORE, DinoPlay, DinoState
 from scarlog.domain.errors import Refused
 from scarlog.domain.play import Command
-from scarlog.domain.state import ActorEvent
+from scarlog.domain.state import ActorEvent, change
 from scarlog.domain.values import Id, Points
 
 

@@ -2,14 +2,13 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta
 from msgspec.structs import replace
 
 from scarlog.domain.dino_pirates.combat import enter_scene
 from scarlog.domain.dino_pirates.dying import able_to_act, strain
 from scarlog.domain.dino_pirates.hits import Hit
 from scarlog.domain.dino_pirates.objects import destroy
-from scarlog.domain.dino_pirates.rerolls import AskGm, Wait, call_for
+from scarlog.domain.dino_pirates.rerolls import AskGm, call_for
 from scarlog.domain.dino_pirates.saves import DamageIgnored
 from scarlog.domain.dino_pirates.sheet import UNARMED, Weapon
 from scarlog.domain.dino_pirates.state import Combatant, DinoPlay
@@ -17,7 +16,7 @@ from scarlog.domain.dino_pirates.to_hit import roll_to_hit
 from scarlog.domain.errors import Invalid, Refused
 from scarlog.domain.play import Command
 from scarlog.domain.state import Event
-from scarlog.domain.values import MAX_ACTORS, Ask, Bonus, Id, Name
+from scarlog.domain.values import Ask, Bonus, Id, Name, Targets, Wait
 
 
 class AttackMade(Event, frozen=True):
@@ -38,7 +37,7 @@ class Attack(Command, frozen=True):
         | {"roll_to_hit", "attack_modifier", "ranged", "minion_row", "damage_type"}
     )
 
-    targets: Annotated[list[Id], Meta(min_length=1, max_length=MAX_ACTORS)]
+    targets: Targets
     attacker: Id | None = None
     weapon: Name | None = None
     damage_bonus: Annotated[Bonus | None, Ask("Damage", initial=0)] = None

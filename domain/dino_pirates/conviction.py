@@ -5,10 +5,10 @@ from typing import Annotated, ClassVar, Literal
 from msgspec.structs import replace
 
 from scarlog.domain.dino_pirates.checks import character
-from scarlog.domain.dino_pirates.state import Combatant, DinoPlay, DinoState, SceneKind, change
+from scarlog.domain.dino_pirates.state import Combatant, DinoPlay, DinoState, SceneKind
 from scarlog.domain.errors import Refused
 from scarlog.domain.play import Command
-from scarlog.domain.state import ActorEvent, Event
+from scarlog.domain.state import ActorEvent, Event, change
 from scarlog.domain.values import Ask, Id, Name
 
 Use = Literal["reroll", "recovery", "determination", "stabilise", "keep_turn", "act_normally", "other"]

@@ -7,11 +7,11 @@ from scarlog.domain.dino_pirates.checks import Bonuses, CheckRolled, character, 
 from scarlog.domain.dino_pirates.conviction import ActorCommand, spend
 from scarlog.domain.dino_pirates.marks import mark_dying
 from scarlog.domain.dino_pirates.rerolls import Roll, Saving, call_for, finish_last_scene
-from scarlog.domain.dino_pirates.state import LOWEST_SCORE, Combatant, DinoPlay, DinoState, change
+from scarlog.domain.dino_pirates.state import LOWEST_SCORE, Combatant, DinoPlay, DinoState
 from scarlog.domain.errors import Invalid, Refused
 from scarlog.domain.play import Command
-from scarlog.domain.prompts import PromptClosed, settle_prompt, waiting
-from scarlog.domain.state import ActorEvent, Prompt
+from scarlog.domain.prompts import cancel_prompt, settle_prompt, waiting
+from scarlog.domain.state import ActorEvent, Prompt, change
 from scarlog.domain.values import Ask, Bonus, Id
 
 SURVIVE, STABLE, MEDICINE = 10, 20, 15
@@ -142,4 +142,4 @@ class Stabilise(Command, frozen=True):
             return
         play.emit(Stabilised(target.id))
         for prompt in _unanswered_checks(play, target.id):
-            play.emit(PromptClosed(target.id, prompt.id, cancelled=True))
+            cancel_prompt(play, prompt)

@@ -2,8 +2,6 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta
-
 from scarlog.domain.actors import living
 from scarlog.domain.dino_pirates.abilities import Poisoned, damage_ability
 from scarlog.domain.dino_pirates.checks import Bonuses, CheckRolled, character, check_bonus
@@ -21,7 +19,6 @@ from scarlog.domain.dino_pirates.rerolls import (
     Roll,
     Saving,
     Stakes,
-    Wait,
     call_for,
     finish_last_scene,
     roll_for,
@@ -32,7 +29,7 @@ from scarlog.domain.dino_pirates.state import Combatant, DinoPlay
 from scarlog.domain.errors import Invalid
 from scarlog.domain.play import Command
 from scarlog.domain.prompts import open_prompt
-from scarlog.domain.values import MAX_ACTORS, Ask, Bonus, Id, Name, Points, Strict
+from scarlog.domain.values import Ask, Bonus, Name, Points, Strict, Targets, Wait
 
 RESILIENCE = 15
 
@@ -129,7 +126,7 @@ class CheckPrompt(Saving, frozen=True, tag="check", omit_defaults=True):
 class CallCheck(Command, frozen=True):
     """Have each target roll a save or an ability check."""
 
-    targets: Annotated[list[Id], Meta(min_length=1, max_length=MAX_ACTORS)]
+    targets: Targets
     check: Check
     difficulty: Annotated[Bonus, Ask(initial=15)]
     modifier: Bonus = 0

@@ -3,10 +3,10 @@
 from msgspec.structs import replace
 
 from scarlog.domain.actors import kill
-from scarlog.domain.dino_pirates.state import DinoPlay, DinoState, change
+from scarlog.domain.dino_pirates.state import DinoPlay, DinoState
 from scarlog.domain.dino_pirates.track import DEAD_BOX, Mark, landing, with_row
 from scarlog.domain.prompts import cancel_prompts
-from scarlog.domain.state import ActorEvent
+from scarlog.domain.state import ActorEvent, change
 
 CARRY_OVER = {3: 1, 4: 2}  # an X in this row leaves so many in row 1 when the next scene starts
 

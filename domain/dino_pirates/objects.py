@@ -5,11 +5,11 @@ from typing import Annotated
 from scarlog.domain.dino_pirates.checks import character, check
 from scarlog.domain.dino_pirates.dying import able_to_act, strain
 from scarlog.domain.dino_pirates.marks import place
-from scarlog.domain.dino_pirates.state import DinoPlay, DinoState, change
+from scarlog.domain.dino_pirates.state import DinoPlay, DinoState
 from scarlog.domain.dino_pirates.track import EMPTY
 from scarlog.domain.errors import Refused
 from scarlog.domain.play import Command
-from scarlog.domain.state import ActorEvent, Event
+from scarlog.domain.state import ActorEvent, Event, change
 from scarlog.domain.values import Ask, Bonus, Id
 
 BREAK_DIFFICULTY = 20

@@ -3,12 +3,12 @@
 from typing import Annotated, Literal
 
 from scarlog.domain.dino_pirates.sheet import Ability
-from scarlog.domain.dino_pirates.state import Combatant, DinoPlay, DinoState, change
+from scarlog.domain.dino_pirates.state import Combatant, DinoPlay, DinoState
 from scarlog.domain.dino_pirates.track import BOXES, Mark, with_row
 from scarlog.domain.errors import Invalid, Refused
 from scarlog.domain.play import Command
 from scarlog.domain.prompts import cancel_prompts
-from scarlog.domain.state import ActorEvent
+from scarlog.domain.state import ActorEvent, change
 from scarlog.domain.values import Amount, Ask, Id
 
 Row = Literal[1, 2, 3, 4]

@@ -9,7 +9,7 @@ from scarlog.domain.dino_pirates.checks import Bonuses, Rolled, character, check
 from scarlog.domain.dino_pirates.conviction import ActorCommand, spend
 from scarlog.domain.dino_pirates.dying import able_to_act
 from scarlog.domain.dino_pirates.marks import MarkRecovered, clear
-from scarlog.domain.dino_pirates.rerolls import AskGm, AtOnce, Hold, Roll, Stakes, Wait, call_for, roll_for
+from scarlog.domain.dino_pirates.rerolls import AskGm, AtOnce, Hold, Roll, Stakes, call_for, roll_for
 from scarlog.domain.dino_pirates.scene_end import SceneClose, after_recovery
 from scarlog.domain.dino_pirates.sheet import ABILITIES, Ability, stated
 from scarlog.domain.dino_pirates.state import Combatant, DinoPlay
@@ -18,7 +18,7 @@ from scarlog.domain.errors import Invalid, Refused
 from scarlog.domain.play import Command
 from scarlog.domain.prompts import take_prompt
 from scarlog.domain.state import ActorEvent, Event
-from scarlog.domain.values import Ask, Bonus, Id
+from scarlog.domain.values import Ask, Bonus, Id, Wait
 
 DIFFICULTY = 10
 

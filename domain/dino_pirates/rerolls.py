@@ -12,7 +12,6 @@ from scarlog.domain.prompts import Answer, open_prompt, settle_prompt, take_prom
 from scarlog.domain.state import ActorEvent, Prompt
 from scarlog.domain.values import Ask
 
-Wait = Annotated[bool | None, Ask("Roll for the players too", initial=True, inverted=True)]
 # For the GM's own actors, so that they too can re-roll.
 AskGm = Annotated[bool | None, Ask("Let me see my own dice first")]
 AtOnce = Annotated[bool, Ask("Spend Conviction on a re-roll at once")]

@@ -12,14 +12,14 @@ from scarlog.domain.dino_pirates.checks import character
 from scarlog.domain.dino_pirates.combat import enter_scene, shake_off
 from scarlog.domain.dino_pirates.marks import CarryOverOwed, clear
 from scarlog.domain.dino_pirates.recovery import DIFFICULTY, RecoveryPrompt, needs_check_at_scene_end
-from scarlog.domain.dino_pirates.rerolls import AskGm, Wait, call_for
+from scarlog.domain.dino_pirates.rerolls import AskGm, call_for
 from scarlog.domain.dino_pirates.scene_end import SceneClose, after_recovery
-from scarlog.domain.dino_pirates.state import Combatant, DinoPlay, DinoState, SceneKind, change
+from scarlog.domain.dino_pirates.state import Combatant, DinoPlay, DinoState, SceneKind
 from scarlog.domain.errors import Refused
 from scarlog.domain.play import Command
 from scarlog.domain.prompts import open_prompt, settle_prompts
-from scarlog.domain.state import ActorEvent
-from scarlog.domain.values import Ask, Id
+from scarlog.domain.state import ActorEvent, change
+from scarlog.domain.values import Ask, Id, Wait
 
 
 class SceneEnded(scenes.SceneEnded, frozen=True):

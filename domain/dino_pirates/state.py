@@ -3,8 +3,6 @@
 from functools import cache
 from typing import Any, Literal, Self
 
-from msgspec.structs import replace
-
 from scarlog.domain.dino_pirates import effects
 from scarlog.domain.dino_pirates.sheet import ABILITIES, MENTAL, Ability, Sheet, stated, types_in
 from scarlog.domain.dino_pirates.track import EMPTY, LETHAL, NON_LETHAL, OBJECT, Track
@@ -181,7 +179,3 @@ class DinoScene(TurnScene, frozen=True):
 
 DinoState = State[Combatant, Any, DinoScene]
 DinoPlay = Play[Combatant, Any, DinoScene]
-
-
-def change(state: DinoState, actor: str, **fields: Any) -> None:
-    state.actors[actor] = replace(state.actors[actor], **fields)

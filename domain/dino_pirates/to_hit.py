@@ -96,9 +96,10 @@ def _odds(
 ) -> tuple[int, int, dict[str, int], str | None]:
     """The `defense`, `advantage`, `added` and `off_guard` of an `AttackJudged`."""
     duck = _sitting_duck(target)
-    advantage = (
-        (-ADVANTAGE if ranged else ADVANTAGE) * target.has("prone") if ranged or not duck else ADVANTAGE
-    )
+    if ranged:
+        advantage = -ADVANTAGE if target.has("prone") else 0
+    else:
+        advantage = ADVANTAGE if duck or target.has("prone") else 0
     defense, dodge, parry = defenses(target)
     if duck:
         return defense, advantage, {}, None

@@ -4,13 +4,13 @@ from typing import Annotated, Literal
 
 from scarlog.domain.actors import living
 from scarlog.domain.errors import Refused
-from scarlog.domain.fifth_edition.d20 import D20, Mode, Wait, roll_d20
+from scarlog.domain.fifth_edition.d20 import D20, Mode, roll_d20
 from scarlog.domain.fifth_edition.damage import deal
 from scarlog.domain.fifth_edition.state import Creature, FifthPlay, Weapon
 from scarlog.domain.formulas import roll_formula
 from scarlog.domain.play import Command
 from scarlog.domain.state import Event
-from scarlog.domain.values import Ask, Id, Name
+from scarlog.domain.values import Ask, Id, Name, Wait
 
 _HAMPERED = ("blinded", "frightened", "poisoned", "prone", "restrained")
 _EXPOSED = ("blinded", "paralyzed", "petrified", "restrained", "stunned", "unconscious")

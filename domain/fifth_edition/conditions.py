@@ -7,13 +7,12 @@ from msgspec.structs import replace
 from scarlog.domain import conditions
 from scarlog.domain.actors import living
 from scarlog.domain.errors import Invalid, Refused
-from scarlog.domain.fifth_edition.d20 import Mode, Roll, Wait, fails_outright, make_test
-from scarlog.domain.fifth_edition.damage import Targets
+from scarlog.domain.fifth_edition.d20 import Mode, Roll, fails_outright, make_test
 from scarlog.domain.fifth_edition.dying import die, lose_concentration
 from scarlog.domain.fifth_edition.state import INCAPACITATING, Ability, FifthPlay, lists
 from scarlog.domain.play import Command
 from scarlog.domain.state import ActorEvent, Condition
-from scarlog.domain.values import Amount, Ask, Bonus, Id, Name, Points, Strict
+from scarlog.domain.values import Amount, Ask, Bonus, Id, Name, Points, Strict, Targets, Wait
 
 FATAL_EXHAUSTION = 6
 _OTHERS = (

@@ -12,7 +12,6 @@ from scarlog.domain.values import Ask
 Mode = Annotated[
     Literal["advantage", "disadvantage"] | None, Ask("Advantage or disadvantage", blank="Neither")
 ]
-Wait = Annotated[bool | None, Ask("Roll for the players too", initial=True, inverted=True)]
 
 
 class D20(Struct, frozen=True, omit_defaults=True):

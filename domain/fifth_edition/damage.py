@@ -2,19 +2,18 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from scarlog.domain.actors import living
 from scarlog.domain.errors import Invalid
-from scarlog.domain.fifth_edition.d20 import Mode, Roll, Wait, fails_outright, make_test
+from scarlog.domain.fifth_edition.d20 import Mode, Roll, fails_outright, make_test
 from scarlog.domain.fifth_edition.dying import die, lose_concentration, mark
-from scarlog.domain.fifth_edition.state import Ability, Creature, FifthPlay, FifthState, change, lists
+from scarlog.domain.fifth_edition.state import Ability, Creature, FifthPlay, FifthState, lists
 from scarlog.domain.formulas import Formula, Total, roll_formula
 from scarlog.domain.play import Command
-from scarlog.domain.state import ActorEvent, Event
-from scarlog.domain.values import MAX_ACTORS, Amount, Ask, Id, Name, Strict
+from scarlog.domain.state import ActorEvent, Event, change
+from scarlog.domain.values import Amount, Ask, Id, Name, Strict, Targets, Wait
 
-Targets = Annotated[list[Id], Meta(min_length=1, max_length=MAX_ACTORS)]
 Cause = Literal["saved", "immune", "resistant", "vulnerable"]
 
 

@@ -4,10 +4,10 @@ from scarlog.domain.actors import kill
 from scarlog.domain.conditions import ConditionEnded
 from scarlog.domain.errors import Refused
 from scarlog.domain.fifth_edition.d20 import Mode, Roll, Tested, roll_d20
-from scarlog.domain.fifth_edition.state import FifthPlay, FifthState, change
+from scarlog.domain.fifth_edition.state import FifthPlay, FifthState
 from scarlog.domain.play import Command
-from scarlog.domain.prompts import PromptClosed, settle_prompt, waiting
-from scarlog.domain.state import ActorEvent
+from scarlog.domain.prompts import cancel_prompt, settle_prompt, waiting
+from scarlog.domain.state import ActorEvent, change
 from scarlog.domain.values import Id
 
 DIFFICULTY = 10
@@ -89,7 +89,7 @@ def call_death_save(play: FifthPlay, id: str) -> None:
 
 def drop_death_saves(play: FifthPlay, id: str) -> None:
     for prompt in _unanswered(play, id):
-        play.emit(PromptClosed(id, prompt.id, cancelled=True))
+        cancel_prompt(play, prompt)
 
 
 def _unanswered(play: FifthPlay, id: str) -> list[DeathPrompt]:

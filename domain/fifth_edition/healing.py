@@ -2,18 +2,18 @@
 
 from typing import Annotated, ClassVar, Literal
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from scarlog.domain.actors import living
-from scarlog.domain.conditions import ConditionAdded, ConditionEnded
+from scarlog.domain.conditions import ConditionEnded, impose
 from scarlog.domain.errors import Refused
-from scarlog.domain.fifth_edition.damage import Quantity, Targets
+from scarlog.domain.fifth_edition.damage import Quantity
 from scarlog.domain.fifth_edition.dying import heal
-from scarlog.domain.fifth_edition.state import FifthPlay, FifthState, change
+from scarlog.domain.fifth_edition.state import FifthPlay, FifthState
 from scarlog.domain.formulas import Formula, Total, roll_formula
 from scarlog.domain.play import Command
-from scarlog.domain.state import ActorEvent, Event
-from scarlog.domain.values import Ask, Id
+from scarlog.domain.state import ActorEvent, Event, change
+from scarlog.domain.values import Ask, Id, Targets
 
 
 class AidGiven(Event, frozen=True):
@@ -101,5 +101,7 @@ class LongRest(Command, frozen=True):
             if actor.temporary_hit_points:
                 play.emit(TemporarySet(actor.id, 0))
             if tired := actor.condition("exhaustion"):
-                less = ConditionAdded(actor.id, **asdict(replace(tired, times=tired.times - 1)))
-                play.emit(less if less.times else ConditionEnded(actor.id, tired.name, "removed"))
+                if tired.times > 1:
+                    impose(play, actor.id, replace(tired, times=tired.times - 1))
+                else:
+                    play.emit(ConditionEnded(actor.id, tired.name, "removed"))

@@ -3,7 +3,6 @@
 from typing import Annotated, Any, Literal, get_args
 
 from msgspec import Meta, Struct
-from msgspec.structs import replace
 
 from scarlog.domain.conditions import key_of
 from scarlog.domain.formulas import Formula
@@ -104,7 +103,3 @@ FifthPlay = Play[Creature, Any, TurnScene]
 
 def lists(types: tuple[str, ...], name: str | None) -> bool:
     return name is not None and key_of(name) in map(key_of, types)
-
-
-def change(state: FifthState, actor: str, **fields: Any) -> None:
-    state.actors[actor] = replace(state.actors[actor], **fields)

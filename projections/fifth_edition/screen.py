@@ -71,8 +71,9 @@ def _alive(form: Form) -> list[str]:
 def quantity_form(form: Form) -> None:
     form.offer("targets", [*_alive(form), *form.command.get("targets", ())])
     # A player who names no attacker or giver is keeping their own hero's books.
-    form.show(form.viewer.is_gm or form.command.keys() & {"attacker", "by"}, "attacker", "by", "save")
-    if not (form.viewer.is_gm or form.command.keys() & {"attacker", "by"}):
+    on_others = form.viewer.is_gm or form.command.keys() & {"attacker", "by"}
+    form.show(on_others, "attacker", "by", "save")
+    if not on_others:
         form.offer("targets", list(filter(form.viewer.plays, form.viewer.actors)))
     form.show("roll" not in form.command, "points")
     suggest(form, "damage_type", TYPES.split())

@@ -7,9 +7,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from scarlog.domain.errors import Forbidden, Invalid, NotFound, ScarlogError, TooLarge
-from scarlog.domain.history import History
-from scarlog.domain.state import AnyState
+from scarlog.domain.errors import Forbidden, Invalid, ScarlogError, TooLarge
 from scarlog.domain.values import Id, Seq, Strict, decode
 from scarlog.projections.audience import state_view
 from scarlog.projections.audit import Filters, audit
@@ -80,16 +78,13 @@ async def read_state(request: Request) -> Response:
     def state_at() -> StateAt[Any, Any, Any]:
         history = reading.history
         seq = history.seq if asked.seq is None else asked.seq
-        state = history.state_at(seq) if asked.before is None else _state_before(history, asked.before)
+        if asked.before is None:
+            state = history.state_at(seq)
+        else:
+            _, state = reading.live_step(asked.before)
         return StateAt(seq, state_view(table.book, state, reading.players, seat.plays))
 
     return await reading.answer(state_at)
-
-
-def _state_before(history: History, seq: int) -> AnyState:
-    if not (0 < seq <= history.seq and history.live.version(seq)):
-        raise NotFound(f"There is no step {seq} on the live branch.")
-    return history.live.state_before(seq)
 
 
 async def read_log(request: Request) -> Response:

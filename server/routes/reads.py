@@ -11,8 +11,11 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response, StreamingResponse
 from starlette.types import Receive, Scope, Send
 
+from scarlog.domain.commit import AnyStep
+from scarlog.domain.errors import NotFound
 from scarlog.domain.history import History
 from scarlog.domain.seats import Seat
+from scarlog.domain.state import AnyState
 from scarlog.projections.commits import CommitProjector
 from scarlog.server.routes.calls import JSON_HEADERS
 from scarlog.server.tables.allowance import Allowance
@@ -36,11 +39,19 @@ class Reading:
             if abandoned.is_set():
                 raise ClientDisconnect
 
+        self.book = table.book
         self.players = seat.role != "gm"
         self.history: History = table.history(check_wanted)
 
     def projector(self) -> CommitProjector:
-        return CommitProjector(self._table.book, self.history, self._seat.plays)
+        return CommitProjector(self.book, self.history, self._seat.plays)
+
+    def live_step(self, seq: int) -> tuple[AnyStep, AnyState]:
+        """A step as the live branch has it, and the state before it."""
+        live = self.history.live
+        if not (0 < seq <= self.history.seq and (version := live.version(seq))):
+            raise NotFound(f"There is no step {seq} on the live branch.")
+        return version.step, live.state_before(seq)
 
     async def run(self, job: Callable[[], T]) -> T:
         """The job stops at its next read of the log if the client hangs up."""

@@ -78,7 +78,7 @@ async def read_offers(request: Request) -> Response:
 
 async def read_actions(request: Request) -> Response:
     reading, viewer = await _viewing(request)
-    asked, screen = query(request, OffersQuery), reading.projector().book.screen
+    asked, book = query(request, OffersQuery), reading.book
 
     def actions() -> list[Action]:
         seen = viewer(reading.history.head.state)
@@ -86,28 +86,24 @@ async def read_actions(request: Request) -> Response:
         if not (actor and seen.plays(actor.id)):
             raise NotFound("You play no such actor.")
         if asked.box is None:
-            return menu(reading.projector().book, seen, actor)
-        known = seen.is_gm and asked.box in reading.projector().book.keepsakes.boxes(actor)
-        return list(screen.box_actions(actor, asked.box, asked.place)) if known else []
+            return menu(book, seen, actor)
+        known = seen.is_gm and asked.box in book.keepsakes.boxes(actor)
+        return list(book.screen.box_actions(actor, asked.box, asked.place)) if known else []
 
     return await reading.answer(actions)
 
 
 async def read_form(request: Request) -> Response:
     reading, viewer = await _viewing(request)
-    asked, book = await json_body(request, FormRequest), reading.projector().book
+    asked, book = await json_body(request, FormRequest), reading.book
 
     def filled() -> FilledForm:
-        history = reading.history
         if asked.step is None:
-            return form(book, viewer(history.head.state), asked.command, asked.opening)
+            return form(book, viewer(reading.history.head.state), asked.command, asked.opening)
         if reading.players:
             raise Forbidden("Only a GM may correct a `step`.")
-        if not (0 < asked.step <= history.seq and (version := history.live.version(asked.step))):
-            raise NotFound(f"There is no step {asked.step} on the live branch.")
-        return correction_form(
-            book, viewer(history.live.state_before(asked.step)), asked.command, version.step
-        )
+        step, before = reading.live_step(asked.step)
+        return correction_form(book, viewer(before), asked.command, step)
 
     return await reading.answer(filled)
 
