@@ -1,6 +1,7 @@
 """The values that people may send, their limits, and errors in words when they do not fit."""
 
 import re
+from functools import cache
 from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
@@ -78,6 +79,12 @@ def _explain(error: Exception, where: str) -> ScarlogError:
     message = str(error).replace(f"matching regex {_ONE_LINE!r}", "on one line, and not blank")
     message = message.replace("`$", f"`{where}") if "`$" in message else f"{message} - at `{where}`"
     return TooLarge(message) if _PAST_A_LIMIT.match(message) else Invalid(message)
+
+
+@cache
+def fields(kind: Any) -> tuple[msgspec.structs.FieldInfo, ...]:
+    """A struct's. msgspec would work out their types anew at each call."""
+    return msgspec.structs.fields(kind)
 
 
 def snake_case(class_name: str) -> str:

@@ -5,14 +5,15 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import fields, replace
+from msgspec.structs import replace
 
 from scarlog.domain.commit import AnyStep
 from scarlog.domain.seats import Seat
 from scarlog.domain.state import AnyState
+from scarlog.domain.values import fields
 from scarlog.projections.audience import state_view
 from scarlog.projections.commits import CommitProjector
-from scarlog.projections.frames import MaskedPrompt, TableView
+from scarlog.projections.frames import Frame, MaskedPrompt, TableView
 from scarlog.projections.rulebook import Rulebook
 from scarlog.projections.screen import Action, Attack, Form, Question, Viewer
 from scarlog.projections.screen.actions import usual_question
@@ -21,6 +22,7 @@ from scarlog.projections.screen.description import usual_attack
 from scarlog.projections.screen.forms import DOERS, Field, dice_field, titled
 from scarlog.projections.screen.shared import fit_shared, own_sheet, shared_actions, shared_scene_actions
 from scarlog.projections.screen.viewer import Json, by_purpose, count_dice
+from scarlog.projections.turns import TurnView
 
 
 class Layout(Struct):
@@ -43,7 +45,9 @@ class Layout(Struct):
     follows_turn: bool
 
 
-class Offers(Struct, omit_defaults=True):
+class Offers(Frame):
+    """What a seat may do now."""
+
     seq: int
     scene: list[Action]
     actors: dict[str, list[Action]]  # for a GM, only the prominent ones
@@ -66,8 +70,7 @@ class FilledForm(Struct):
 
 def layout(book: Rulebook) -> Layout:
     screen, steps = book.screen, book.game.steps
-    attack = screen.attack or usual_attack(book.game)
-    one_target = bool(attack and any(each.name == "target" for each in fields(steps[attack.type])))
+    attack, one_target = _attack(book)
     conditions = list(getattr(steps.get("add_condition"), "known", ()))
     shown = (screen.outranks, screen.gone, screen.fallen, screen.foes, screen.tags, screen.effects_by_kind)
     return Layout(
@@ -84,6 +87,14 @@ def layout(book: Rulebook) -> Layout:
     )
 
 
+def _attack(book: Rulebook) -> tuple[Attack | None, bool]:
+    """And whether it takes one `target`."""
+    attack = book.screen.attack or usual_attack(book.game)
+    return attack, any(
+        each.name == "target" for each in fields(book.game.steps[attack.type])
+    ) if attack else False
+
+
 def viewer_for(
     book: Rulebook, state: AnyState, seat: Seat, played: Collection[str], table: TableView
 ) -> Viewer:
@@ -92,9 +103,27 @@ def viewer_for(
     )
 
 
-def offers(projector: CommitProjector, viewer: Viewer, labelled: int | None = None) -> Offers:
-    """`labelled` is a step whose headline the page has. While it is the newest, Undo needs no history."""
-    book, screen = projector.book, projector.book.screen
+def basis_of(book: Rulebook, viewer: Viewer) -> object:
+    """While this stays equal, a seat's offers stand. So what players cannot see brings them no new ones."""
+    if viewer.is_gm:  # whose buttons may rest on anything
+        return object()
+    scene = viewer.scene
+    if isinstance(scene, TurnView) and not (book.screen.follows_turn or viewer.plays(scene.turn)):
+        scene = replace(scene, turn=None)
+    own = [id for id in viewer.actors if viewer.plays(id)]
+    return (
+        viewer.actors,
+        viewer.prompts,
+        scene,
+        own,
+        viewer.enters_dice,
+        viewer.may_make_hero,
+        viewer.keeps_sheets,
+    )
+
+
+def offers(book: Rulebook, viewer: Viewer, seq: int) -> Offers:
+    screen = book.screen
     played = {id: view for id, view in viewer.actors.items() if viewer.plays(id)}
     actors = {}
     for id, view in played.items():
@@ -106,22 +135,20 @@ def offers(projector: CommitProjector, viewer: Viewer, labelled: int | None = No
         oldest.setdefault(prompt.actor, prompt)
     prompts = {id: _question(book, viewer, each) for id, each in oldest.items() if viewer.plays(id)}
     found_offers = Offers(
-        projector.history.seq,
+        seq,
         allowed(viewer, [*screen.scene_actions(viewer), *shared_scene_actions(viewer)]),
         actors,
         prompts,
         screen.mood(viewer),
     )
     if not viewer.is_gm:
-        fixed = layout(book)
-        found_offers.attackers = [id for id, view in played.items() if _may_attack(fixed, viewer, view)]
+        found_offers.attackers = [id for id, view in played.items() if _may_attack(book, viewer, view)]
         found_offers.new_hero = viewer.may_make_hero
-    elif labelled != found_offers.seq:
-        _name_undo_and_redo(projector, found_offers)
     return found_offers
 
 
-def _name_undo_and_redo(projector: CommitProjector, offers: Offers) -> None:
+def name_undo_and_redo(projector: CommitProjector, offers: Offers) -> None:
+    """For a GM. It is the only part of the offers that reads history."""
     history = projector.history
     cursor = history.head.cursor
     if cursor.redo and history.commit(cursor.redo).events[0].how == "rewind":
@@ -131,11 +158,12 @@ def _name_undo_and_redo(projector: CommitProjector, offers: Offers) -> None:
     offers.redo = projector.headline(history.cursor_at(cursor.redo - 1).step) if cursor.redo else None
 
 
-def _may_attack(fixed: Layout, viewer: Viewer, actor: Any) -> bool:
-    if not fixed.attack or {*fixed.gone, *fixed.fallen} & {*actor.conditions}:
+def _may_attack(book: Rulebook, viewer: Viewer, actor: Any) -> bool:
+    attack, one_target = _attack(book)
+    if not attack or {*book.screen.gone, *book.screen.fallen} & {*actor.conditions}:
         return False
-    on_itself = {"target": actor.id} if fixed.one_target else {"targets": [actor.id]}
-    command = {"type": fixed.attack.type, "attacker": actor.id, **on_itself}
+    on_itself = {"target": actor.id} if one_target else {"targets": [actor.id]}
+    command = {"type": attack.type, "attacker": actor.id, **on_itself}
     return bool(allowed(viewer, [Action("", command)], actor))
 
 

@@ -70,6 +70,7 @@
  * @property {(state: State<G>) => void} change The state, the seat, the table or its ties are new. Draw here.
  * @property {(state: State<G>) => void} welcome On each connection.
  * @property {(seat: Seat) => void} seat_changed
+ * @property {(offers: any) => void} offers With the option `offers`: they have changed.
  * @property {(state: State<G>) => void} went_back The table has lost commits that this client saw, as when its
  *   server is restored from a backup. `state` is right, but whatever you kept of the log is not.
  * @property {(commit: Commit<G>, missed: boolean) => void} commit Each one once, in order. `state` is never
@@ -243,6 +244,7 @@ export class Api {
  * @typedef {object} TableOptions
  * @property {number} [after] Also deliver the log's commits after this seq. 0 is the whole story.
  * @property {string} [vtt] A name for your VTT, such as `owlbear`. `ties` then follows its ties.
+ * @property {boolean} [offers] Follow the buttons and questions that the seat has, as `offers`.
  * @property {number} [patience] Milliseconds of silence before a ping, and then before reconnecting.
  */
 
@@ -265,6 +267,8 @@ export class Table {
   state = { actors: {}, prompts: {}, scene: {} };
   /** @type {Record<string, string>} With the option `vtt`: actors' ids, by that VTT's own. */
   ties = Object.create(null);
+  /** @type {any} With the option `offers`: the newest `offers` frame, once one has come. */
+  offers;
   seq = 0;
 
   #hello;
@@ -295,10 +299,10 @@ export class Table {
    * @param {string} token A seat's.
    * @param {TableOptions} [options]
    */
-  constructor(url, token, { after, vtt, patience = 10_000 } = {}) {
+  constructor(url, token, { after, vtt, offers, patience = 10_000 } = {}) {
     /** The HTTP API as this seat: `table.api.get(table.path("/log"))`. */
     this.api = new Api(url, token);
-    this.#hello = { type: "hello", token, vtt };
+    this.#hello = { type: "hello", token, vtt, offers };
     this.#delivered = after;
     this.#patience = patience;
     this.#dial();
@@ -448,6 +452,9 @@ export class Table {
       case "ties":
         this.ties = Object.assign(Object.create(null), frame.ties);
         return void (this.status === "live" && this.#emit("change", this.state));
+      case "offers":
+        this.offers = frame;
+        return this.#emit("offers", frame);
       case "ok":
         return this.#reply(frame);
       case "error":

@@ -73,7 +73,7 @@ export class Seat {
     this.#table?.close();
     for (const each of this.#followers) each.unseated(token ? "connecting" : "signed out");
     if (!token) return;
-    const table = new Table(location.origin, token, { vtt: this.#vtt });
+    const table = new Table(location.origin, token, { vtt: this.#vtt, offers: true });
     const stop = table.on("welcome", async () => {
       stop();
       const rules = await rulesOf(table);

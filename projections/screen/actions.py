@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 from typing import Any, get_origin
 
 from msgspec import Struct
-from msgspec.structs import asdict, fields
+from msgspec.structs import asdict
 
 from scarlog.domain.actors import AddActor, AddActors, RemoveActor, SetActor
 from scarlog.domain.conditions import AddCondition, RemoveCondition
 from scarlog.domain.notes import Note
 from scarlog.domain.prompts import Settle
 from scarlog.domain.turns import Reorder
+from scarlog.domain.values import fields
 from scarlog.projections.screen.forms import Field, names_an_actor, titled
 from scarlog.projections.screen.viewer import Json, Viewer
 

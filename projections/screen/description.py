@@ -5,9 +5,9 @@ from importlib.resources.abc import Traversable
 from typing import Any
 
 from msgspec import Struct
-from msgspec.structs import fields
 
 from scarlog.domain.game import Game
+from scarlog.domain.values import fields
 from scarlog.projections.frames import ActorView
 from scarlog.projections.screen.actions import (
     Action,
@@ -56,7 +56,7 @@ class Screen(Struct, frozen=True, kw_only=True):
     """Given the view of an actor that the seat plays."""
     scene_actions: Callable[[Viewer], Iterable[Action]] = usual_scene_actions
     follows_turn: bool = True
-    """False if only passing the turn rests on whose it is. Pages then ask for actions less often."""
+    """False if only passing the turn rests on whose it is. Offers are then worked out less often."""
     box_actions: Callable[[Any, str, int], Iterable[Action]] = lambda actor, box, place: ()
     """A GM's overrides for a tapped box or bar, given the view, the row or the bar's `box`, and the place."""
     question: Callable[[Viewer, Any, Any], Question] = usual_question

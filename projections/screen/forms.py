@@ -6,11 +6,11 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_typ
 
 import msgspec
 from msgspec import NODEFAULT, UNSET, Meta, Struct, UnsetType
-from msgspec.structs import asdict, fields, replace
+from msgspec.structs import asdict, replace
 
 from scarlog.domain.actors import SetActor
 from scarlog.domain.errors import Forbidden, Invalid
-from scarlog.domain.values import ID, Ask
+from scarlog.domain.values import ID, Ask, fields
 from scarlog.projections.screen.viewer import Json, Viewer
 
 Option = tuple[Any, str]

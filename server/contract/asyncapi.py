@@ -4,6 +4,7 @@ from importlib.metadata import version
 from typing import Any
 
 from scarlog.projections.frames import Error, Pong, SeatChanged, Ties
+from scarlog.projections.offers import Offers
 from scarlog.server.contract.games import GameTypes, describe_games
 from scarlog.server.contract.schemas import Schema
 from scarlog.server.hub.connection import Hello, Ping
@@ -33,6 +34,7 @@ def _from_server(game: GameTypes) -> Messages:
         "error": (Error, "A refusal. Only after `unavailable` can the command have been played."),
         "seat_changed": (SeatChanged, "The table or the seat has been edited."),
         "ties": (Ties, "If `hello` named a `vtt`: before the welcome, and whenever they change."),
+        "offers": (Offers, "If `hello` asked for them: after the welcome, and whenever they change."),
         "pong": (Pong, "The answer to `ping`."),
     }
 

@@ -33,6 +33,7 @@ logger = structlog.get_logger()
 class Hello(Strict, frozen=True, tag_field="type", tag="hello"):
     token: str
     vtt: Name | None = None  # whose ties to follow
+    offers: bool = False  # whether to follow the seat's
 
 
 class Ping(Strict, frozen=True, tag_field="type", tag="ping"):
@@ -83,6 +84,7 @@ class Connection(WebSocket):
         self._hub.welcomed.pop(self, None)
         if self.table:
             self.table.subscribers.remove(self)
+            self.table.offers.remove(self, self.seat)
         self._gone = True
         if not self._answering:  # what it sent is still played, and a stop must wait for that
             if self._task:
@@ -177,6 +179,8 @@ class Connection(WebSocket):
             hub.welcomed[self] = None
             self.allow_messages_of(MAX_MESSAGE)
             table.subscribe(self, seat, hello.vtt)
+            if hello.offers and seat.role != "spectator":
+                table.offers.add(self, seat.id)
 
     def _report(self, error: Exception, request: bytes) -> None:
         try:

@@ -15,10 +15,12 @@ from scarlog.domain.values import Id, Name, Points, Seq, Strict
 from scarlog.projections.offers import (
     FilledForm,
     Layout,
+    Offers,
     correction_form,
     form,
     layout,
     menu,
+    name_undo_and_redo,
     offers,
     viewer_for,
 )
@@ -78,7 +80,14 @@ async def read_widgets(request: Request) -> Response:
 async def read_offers(request: Request) -> Response:
     reading, viewer = await _viewing(request)
     labelled = query(request, OffersQuery).labelled
-    return await reading.answer(lambda: offers(reading.projector(), viewer(reading.state), labelled))
+
+    def found() -> Offers:
+        now = offers(reading.book, viewer(reading.state), reading.history.seq)
+        if not reading.players and labelled != now.seq:
+            name_undo_and_redo(reading.projector(), now)
+        return now
+
+    return await reading.answer(found)
 
 
 async def read_actions(request: Request) -> Response:

@@ -43,6 +43,7 @@ from scarlog.server.store.log import ServedLog
 from scarlog.server.store.rows import Row, row_for
 from scarlog.server.tables.last_seen import LastSeen
 from scarlog.server.tables.lock import Lock
+from scarlog.server.tables.offers_feed import OffersFeed
 from scarlog.server.tables.seating import Seating
 from scarlog.server.tables.subscribers import Subscriber, Subscribers
 from scarlog.server.wire import Messages, messages, websocket_message
@@ -101,6 +102,7 @@ class LiveTable:
         seq, self._hash = self.log.tip()
         history = History(self.book.game, self.log, seq, landmarks=self.landmarks)
         self.head = history.head
+        self.offers = OffersFeed(self.book, self.seating, self.log, self.landmarks, self.head)
         self._seq_by_key = {
             _idempotency_key(each.by.seat, each.id): each.seq for each in _recent_receipts(history)
         }
@@ -182,6 +184,7 @@ class LiveTable:
             self._seq_by_key.pop(self._keys.popleft(), None)
         if encoded.messages.cast_changed:
             self.subscribers.push_seat_changes(encoded.head.state)
+        self.offers.table_changed(self.head)
 
     async def refresh(self) -> None:
         async with self.lock:
@@ -221,6 +224,7 @@ class LiveTable:
     def _reseat(self, stored: StoredSeating) -> None:
         self.seating.reset(stored)
         self.subscribers.push_seat_changes(self.head.state)
+        self.offers.table_changed(self.head)
 
     async def _publish_stored(self, commits: Sequence[tuple[bytes, str]]) -> None:
         for number, (body, hash) in enumerate(commits):

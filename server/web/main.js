@@ -22,7 +22,7 @@ const SCREENS = {
 
 /** Returns whether the token is a seat's. It waits for as long as the server is away. @param {string} token */
 async function sit(token) {
-  const table = new Table(location.origin, token);
+  const table = new Table(location.origin, token, { offers: true });
   fetchRules(table.api);
   const status = await new Promise((resolve) => {
     const stop = table.on("status", (status) => {

@@ -69,7 +69,7 @@ def test_sixty_actors_fit_a_phone_and_can_be_searched(device, server, rules, kin
     expect(phone.button("Hit")).to_be_in_viewport(ratio=1)
 
 
-def test_a_turn_that_only_moves_asks_nothing_of_the_server_but_the_pages_follow(device, gm):
+def test_pages_follow_the_turns_without_asking_for_their_buttons(device, gm):
     for name in ("chen", "mara", "ida"):
         gm.add(name)
     gm.do(
@@ -88,8 +88,8 @@ def test_a_turn_that_only_moves_asks_nothing_of_the_server_but_the_pages_follow(
     gm.do("next_turn")
     expect(screen.page.locator("[data-way=undo]")).to_contain_text("Mara")
     phone.sees("Mara\N{RIGHT SINGLE QUOTATION MARK}s turn")
-    assert not asked
     gm.do("next_turn")
     phone.tap("End my turn")
     expect(screen.page.locator("[data-way=undo]")).to_contain_text("Round 3")
     expect(phone.button("End my turn")).to_have_count(0)
+    assert not asked

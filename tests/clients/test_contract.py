@@ -123,7 +123,7 @@ async def test_socket_traffic_fits_asyncapi(server, asyncapi, rules):
     [messages] = [each["messages"] for each in asyncapi["channels"].values() if each["x-rules"] == rules]
     gm, rng, sent = server.new_table(rules), random.Random(3), []
     player = gm.seat("player", *HEROES)
-    async with gm.connect() as full, player.connect() as shown:
+    async with gm.connect(offers=True) as full, player.connect(offers=True) as shown:
         for number in range(150):
             move = random_move(rules, rng, full.state, full.seq) | {"dry_run": number % 10 == 0}
             if (await full.attempt(**move))["type"] == "ok":

@@ -7,7 +7,7 @@ import pytest
 
 from scarlog.domain.errors import Forbidden, Invalid
 from scarlog.projections.frames import TableView
-from scarlog.projections.offers import allowed, form, offers, viewer_for
+from scarlog.projections.offers import allowed, form, name_undo_and_redo, offers, viewer_for
 from tests.support.campaign import ALL_GAMES, HEROES, play_campaign
 from tests.support.evening import attempt
 from tests.support.table import GM, Table, plain, player
@@ -18,7 +18,10 @@ def viewer(table, seat=GM):
 
 
 def offered(table, seat=GM):
-    return plain(offers(table.projector(), viewer(table, seat)))
+    found = offers(table.book, viewer(table, seat), table.seq)
+    if seat is GM:
+        name_undo_and_redo(table.projector(), found)
+    return plain(found)
 
 
 def labels(table, actor, seat=GM):

@@ -101,7 +101,7 @@ def test_a_player_is_offered_nothing_that_would_be_refused(rules):
         viewer = viewer_for(table.book, table.head.state, seat, table.played, RULES)
         if "chen" not in viewer.actors or viewer.actors["chen"].visibility != "open":
             continue
-        offered = offers(table.projector(seat.plays), viewer)
+        offered = offers(table.book, viewer, table.seq)
         if {"dead", "unconscious"} & set(table["chen"]["conditions"]):
             assert not offered.attackers
         for action in (*offered.scene, *offered.actors.get("chen", ())):

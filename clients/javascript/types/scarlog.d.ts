@@ -133,6 +133,10 @@ export type Events<G extends Game = Game> = {
     welcome: (state: State<G>) => void;
     seat_changed: (seat: Seat) => void;
     /**
+     * With the option `offers`: they have changed.
+     */
+    offers: (offers: any) => void;
+    /**
      * The table has lost commits that this client saw, as when its
      * server is restored from a backup. `state` is right, but whatever you kept of the log is not.
      */
@@ -224,6 +228,10 @@ export type TableOptions = {
      */
     vtt?: string;
     /**
+     * Follow the buttons and questions that the seat has, as `offers`.
+     */
+    offers?: boolean;
+    /**
      * Milliseconds of silence before a ping, and then before reconnecting.
      */
     patience?: number;
@@ -232,6 +240,7 @@ export type TableOptions = {
  * @typedef {object} TableOptions
  * @property {number} [after] Also deliver the log's commits after this seq. 0 is the whole story.
  * @property {string} [vtt] A name for your VTT, such as `owlbear`. `ties` then follows its ties.
+ * @property {boolean} [offers] Follow the buttons and questions that the seat has, as `offers`.
  * @property {number} [patience] Milliseconds of silence before a ping, and then before reconnecting.
  */
 /**
@@ -262,13 +271,15 @@ export declare class Table<G extends Game = Game> {
     state: State<G>;
     /** @type {Record<string, string>} With the option `vtt`: actors' ids, by that VTT's own. */
     ties: Record<string, string>;
+    /** @type {any} With the option `offers`: the newest `offers` frame, once one has come. */
+    offers: any;
     seq: number;
     /**
      * @param {string} url The server, such as `location.origin`.
      * @param {string} token A seat's.
      * @param {TableOptions} [options]
      */
-    constructor(url: string, token: string, { after, vtt, patience }?: TableOptions);
+    constructor(url: string, token: string, { after, vtt, offers, patience }?: TableOptions);
     /**
      * @template {keyof Events<G>} K
      * @param {K} name

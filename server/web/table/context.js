@@ -3,7 +3,6 @@ import { formView } from "../lib/form.js";
 import { same } from "../lib/same.js";
 import { DOUBLE_TAP, Screen } from "../lib/screen.js";
 import { CommandForm } from "./command-form.js";
-import { OffersFollower } from "./offers.js";
 import { Pending } from "./pending.js";
 
 /**
@@ -13,6 +12,7 @@ import { Pending } from "./pending.js";
  * @typedef {import("/client/scarlog.js").Table} Table
  */
 
+const NO_OFFERS = { seq: -1, scene: [], actors: {}, prompts: {} };
 const NAP = 5000; // milliseconds
 const WENT_BACK =
   "The table went back to an earlier point, as after a restore. Some steps that you saw are gone.";
@@ -22,8 +22,6 @@ const ON_STREAM = 30_000; // milliseconds for which an overlay shows that, as no
 export class TableContext extends Screen {
   /** @type {{ seq: number, state: Table["state"] } | undefined} An old moment that the GM is looking at. */
   past;
-  /** @type {OffersFollower | undefined} */
-  #follower;
   /** @type {Map<string, any>} */
   #kept = new Map();
   /** @type {Map<string, { from: unknown[], view: any }>} */
@@ -49,6 +47,7 @@ export class TableContext extends Screen {
     this.layout = rules.screen;
     table.on("change", this.draw);
     table.on("status", this.draw);
+    table.on("offers", this.draw);
     table.on("change", ({ prompts }) => this.dialog?.prompt && !prompts[this.dialog.prompt] && this.close());
     let { turn } = table.state.scene;
     table.on("commit", ({ by }) => {
@@ -63,14 +62,9 @@ export class TableContext extends Screen {
     this.#doubtAfterSleep(root.ownerDocument);
   }
 
-  /** A view that never asks costs the server nothing. */
-  get follower() {
-    this.#follower ??= new OffersFollower(this);
-    return this.#follower;
-  }
-
+  /** What the seat may do now, as the server judges it. @returns {import("./types.js").Offers} */
   get offers() {
-    return this.follower.offers;
+    return this.table.offers ?? NO_OFFERS;
   }
 
   /** @param {string} actor */

@@ -16,7 +16,7 @@
  *   number: string | null, opposite: [string, string] | null }} Attack
  * @typedef {{ card: any[], attack: Attack | null, one_target: boolean, outranks: Record<string, string[]>,
  *   gone: string[], fallen: string[], foes: string[] | null, tags: string[], widgets: boolean,
- *   edits: boolean, follows_turn: boolean,
+ *   edits: boolean,
  *   effects_by_kind: Record<string, Record<string, string>>, kinds: string[], foe: string,
  *   conditions: string[] }} Layout
  * @typedef {{ title: string, credit: string, effects: Record<string, string>, sample: any[],

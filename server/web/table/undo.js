@@ -1,16 +1,46 @@
 // Undo and redo, each with the step that it would take back or bring back.
 import { h } from "../lib/dom.js";
+import { isStep } from "./log.js";
 
-/** @typedef {"undo" | "redo"} Way */
+/**
+ * @typedef {"undo" | "redo"} Way
+ * @typedef {import("./types.js").Offers} Offers
+ */
 
 export class UndoButtons {
   /** Where the last of a run of taps left the table. The next must find it there. */
   #reached = 0;
+  /** @type {Partial<Offers> | undefined} The server names no step that the page was sent itself. */
+  #newest;
   #context;
 
   /** @param {import("./context.js").TableContext} context A GM's. */
   constructor(context) {
     this.#context = context;
+    const { table } = context;
+    // A step may have come while this screen was loading.
+    if (!this.#undoing) this.#ask().then(context.draw, () => {});
+    table.on("welcome", () => {
+      this.#newest = undefined;
+    });
+    table.on("commit", (commit, missed) => {
+      const { seq, headline, text } = commit;
+      if (isStep(commit) && !missed) this.#newest = { seq, undo: headline ?? text[0] ?? `step ${seq}` };
+    });
+  }
+
+  /** What Undo and Redo would do now, if that is known yet. @returns {Partial<Offers> | undefined} */
+  get #undoing() {
+    const { table, offers } = this.#context;
+    return [this.#newest, offers].find((each) => each?.seq === table.seq);
+  }
+
+  /** @returns {Promise<Offers>} */
+  async #ask() {
+    const { table } = this.#context;
+    const offers = await table.api.get(table.path("/offers"));
+    if (offers.seq === table.seq) this.#newest = offers;
+    return offers;
   }
 
   /** Ctrl or ⌘ with Z, Shift+Z or Y. A text field keeps its own undo. @param {KeyboardEvent} event */
@@ -48,7 +78,7 @@ export class UndoButtons {
 
   /** @param {Way} way @param {string} word */
   #way(way, word) {
-    const { undoing } = this.#context.follower;
+    const undoing = this.#undoing;
     const subject = undoing ? undoing[way] : "…";
     return { way, word, subject, go: () => this.#step(way)(false) };
   }
@@ -59,7 +89,8 @@ export class UndoButtons {
     const seen = context.table.seq;
     return async (/** @type {boolean} */ follows) => {
       const expect = follows ? this.#reached : seen;
-      const type = way === "undo" && (await context.follower.undoIsRedo()) ? "redo" : way;
+      const undoing = this.#undoing ?? (await this.#ask());
+      const type = undoing.undo_is_redo ? "redo" : way;
       this.#reached = (await context.send({ command: { type }, expect })).seq;
     };
   }
