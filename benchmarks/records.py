@@ -120,7 +120,9 @@ def routes(archive: Path, roster_rows: int) -> dict[str, float]:
                 )
                 for name in ("actor", "event", "seat", "text")
             },
-            "a player's by actor": milliseconds(partial(player.get, "/audit", actor="moa")),
+            "a player's first": milliseconds(partial(player.get, "/audit", text="roc")),
+            "a player's later one, by actor": typical(partial(player.get, "/audit", actor="moa")),
+            "the first list of sessions, for a player": milliseconds(partial(player.get, "/sessions")),
             "sessions, gm": typical(partial(gm.get, "/sessions")),
             "sessions, players": typical(partial(player.get, "/sessions")),
             "why": milliseconds(partial(player.get, "/why", actor="chen", box=2)),

@@ -12,11 +12,12 @@ from scarlog.domain.dice import Die
 from scarlog.domain.history import History
 from scarlog.domain.snapshots import SNAPSHOT_EVERY
 from scarlog.domain.state import AnyState, evolve
-from scarlog.projections.audit_filters import AuditIndex, Filters, Summary, names_in, text_of
+from scarlog.projections.audit_filters import Filters, Summary, names_in, text_of
 from scarlog.projections.commit_status import CommitStatus, replaced_by, undone_by
 from scarlog.projections.commits import CommitProjector
 from scarlog.projections.frames import AnyCommitFrame, Changes, CommitFrame, Q, V, W
 from scarlog.projections.paging import take_page
+from scarlog.projections.past_cache import PastCache
 
 
 class Correction(Struct, omit_defaults=True):
@@ -48,10 +49,10 @@ def audit(
     limit: int,
     filters: Filters,
     brief: bool = False,
-    index: AuditIndex | None = None,
+    cache: PastCache | None = None,
 ) -> tuple[list[AnyEntry], bool]:
     """The newest `limit` matching commits below `before`, oldest first, and whether there are older ones."""
-    found = _matching(projector, players, before, filters, {} if index is None else index)
+    found = _matching(projector, players, before, filters, cache or PastCache())
     page, more = take_page(((commit, _brief(frame) if brief else frame) for commit, frame in found), limit)
     undone = undone_by(projector.history, [commit.seq for commit, _ in page if commit.cursor is None])
     entries = [
@@ -65,28 +66,30 @@ def _brief(frame: AnyCommitFrame) -> AnyCommitFrame:
 
 
 def _matching(
-    projector: CommitProjector, players: bool, before: int, filters: Filters, index: AuditIndex
+    projector: CommitProjector, players: bool, before: int, filters: Filters, cache: PastCache
 ) -> Iterator[tuple[AnyCommit, AnyCommitFrame]]:
     """Newest first."""
     last = min(before - 1, projector.history.seq)
     if filters.session:
-        later = (each for each in projector.history.landmarks("session") if each.session > filters.session)
-        last = min(last, next((commit.seq - 1 for commit in later), last))
+        later = (each for each in cache.sessions.sessions(projector.history) if each.number > filters.session)
+        last = min(last, next((each.first_seq - 1 for each in later), last))
     names, words = filters.names(), filters.words()
-    # Players read the past as the story now stands, so what they are told of it can change. Its seats cannot.
-    terms = Filters(seat=filters.seat).names() if players else names.union(words)
+    terms = names.union(words)
+    index = cache.index(projector.history, players) if terms else {}
     blocks: Sequence[int] = range(0, last, SNAPSHOT_EVERY)
     for term in terms:
         blocks = [after for after in blocks if term in index.get(after, term)]
     for after in reversed(blocks):
         is_whole = after + SNAPSHOT_EVERY <= last
-        summary = Summary() if terms and is_whole and not players else None
+        summary = Summary() if terms and is_whole else None
         for commit, old, new in _backwards(projector.history, after, min(last, after + SNAPSHOT_EVERY)):
             if filters.session and commit.session < filters.session:
                 return
             if not (frame := projector.past(commit, old, new, players)):
+                if summary:  # a masked actor's own player may get a frame for it, with only a prompt
+                    summary.add(Filters(seat=commit.by.seat).names(), "")
                 continue
-            if names or words:
+            if terms:
                 named, text = names_in(frame), text_of(frame)
                 if summary:
                     summary.add(named, text)

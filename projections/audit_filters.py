@@ -7,10 +7,7 @@ from scarlog.projections.frames import AnyCommitFrame
 LONGEST_SUMMARY = 16 * 1024  # characters. A block that says more is always read
 
 AuditIndex = dict[int, str]
-"""A summary of each block of 100 commits as a GM reads them, by the seq that the block follows.
-
-Searches fill it in as they go. It is kept only in memory, as a new release may word its sentences otherwise.
-"""
+"""A summary of each block of 100 commits as one audience reads them, by the seq that the block follows."""
 
 
 class Filters(Struct, frozen=True):

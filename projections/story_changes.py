@@ -8,6 +8,7 @@ from msgspec.json import encode
 from scarlog.domain.branch import Branch
 from scarlog.domain.errors import Damaged
 from scarlog.domain.history import History
+from scarlog.domain.landmarks import Move
 from scarlog.domain.state import AnyState, Event
 from scarlog.projections.frames import StepText, StoryChanges
 from scarlog.projections.veil import Veil, guise
@@ -32,13 +33,8 @@ class Divergence:
 
     def __init__(self, history: History, jump: int) -> None:
         self._history, self.jump = history, jump
-        self._branches = left, made = Branch(history, jump - 1), Branch(history, jump)
-        fork = jump - 1
-        while (older := min(left.last_at(fork), made.last_at(fork))) < fork:
-            fork = older
-        amends = (each for each in history.jumps(fork, jump) if each.amends)
-        corrected = (each.amends - 1 for each in amends if each.seq in left or each.seq in made)
-        self.after = min([fork, *corrected])  # both have the same steps up to here
+        self._branches = Branch(history, jump - 1), Branch(history, jump)
+        self.after = _parting(history, *self._branches)
         self._steps = self._play(self.after)
 
     def compare(self, then: Teller, now: Teller, recast: int | None = None) -> list[Reading] | None:
@@ -58,21 +54,11 @@ class Divergence:
         """The earliest arrival of an actor that the jump renames, hides or shows all through the story."""
         if not self._steps:  # it is too far to look, so any may be
             return 1
-        old, new = before.actors, after.actors
-        ids = {id for _, id in self._moves(self.after)}
-        ids.update(id for id in old.keys() & new.keys() if guise(old[id]) != guise(new[id]))
         try:
-            arrivals = {each for each in self._moves(0, arrivals=True) if each[1] in ids} if ids else ()
-            return next((at for at, id in sorted(arrivals) if then.guise(id, at) != now.guise(id, at)), None)
+            arrivals = _arrivals_in_doubt(self._history, self.after, self.jump, before, after)
+            return next((at for at, id in arrivals if then.guise(id, at) != now.guise(id, at)), None)
         except Damaged:  # play needs no old commit, so an undo must not either
             return 1
-
-    def _moves(self, after: int, arrivals: bool = False) -> Iterator[tuple[int, str]]:
-        history = self._history
-        for outline in chain(history.cast_changes(after), history.jumps(after, self.jump)):
-            for move in outline.moves if outline.seq <= self.jump else ():
-                if move.arrives or not arrivals:
-                    yield move.step, move.actor
 
     def _play(self, after: int) -> list[dict[int, Played]] | None:
         if any(next(islice(each.seqs(after + 1), MAX_COMMITS, None), 0) for each in self._branches):
@@ -101,6 +87,41 @@ class Divergence:
                 text = now(self.jump, seq, new) if new else []
                 if was != text:
                     yield seq, was, text
+
+
+def players_past_stands_upto(history: History, since: int, then: AnyState) -> int:
+    """Players read each commit up to this one just as they did at `since`, when the state was `then`."""
+    parted = _parting(history, Branch(history, since), history.live)
+    arrivals = _arrivals_in_doubt(history, parted, history.seq, then, history.head.state)
+    return min([parted, *(at - 1 for at, _ in arrivals[:1])])
+
+
+def _parting(history: History, left: Branch, made: Branch) -> int:
+    """Both have the same steps up to here. `made` has the later tip."""
+    fork = left.tip
+    while (older := min(left.last_at(fork), made.last_at(fork))) < fork:
+        fork = older
+    amends = (each for each in history.jumps(fork, made.tip) if each.amends)
+    return min([fork, *(each.amends - 1 for each in amends if each.seq in left or each.seq in made)])
+
+
+def _arrivals_in_doubt(
+    history: History, parted: int, upto: int, then: AnyState, now: AnyState
+) -> list[tuple[int, str]]:
+    """In order, the step and id of each arrival whose actor players may know otherwise than they did."""
+
+    def moves(after: int) -> Iterator[Move]:
+        for outline in chain(history.cast_changes(after), history.jumps(after, upto)):
+            yield from outline.moves if outline.seq <= upto else ()
+
+    old, new = then.actors, now.actors
+    ids = {move.actor for move in moves(parted)}
+    ids.update(id for id in old.keys() & new.keys() if guise(old[id]) != guise(new[id]))
+    return (
+        sorted({(move.step, move.actor) for move in moves(0) if move.arrives and move.actor in ids})
+        if ids
+        else []
+    )
 
 
 def story_changes(readings: Iterable[Reading] | None, reread_after: int) -> StoryChanges:

@@ -122,8 +122,8 @@ async def read_audit(request: Request) -> Response:
     filters = Filters(asked.actor, asked.session, asked.seat, asked.event, asked.text)
 
     def page() -> Page[AnyEntry]:
-        projector, index = reading.projector(), table.audit_index
-        return Page(*audit(projector, reading.players, before, asked.limit, filters, asked.brief, index))
+        projector = reading.projector()
+        return Page(*audit(projector, reading.players, before, asked.limit, filters, asked.brief, table.past))
 
     return await reading.answer(page)
 

@@ -13,9 +13,10 @@ from starlette.routing import Route
 
 from scarlog.domain.errors import Invalid, Unavailable
 from scarlog.domain.values import Id, Name, Strict
+from scarlog.projections.commits import CommitProjector
 from scarlog.projections.exports.archive import MAX_ARCHIVE
 from scarlog.projections.exports.formats import FORMATS, FormatName, export, file_name
-from scarlog.projections.sessions import Session, sessions, sessions_for_players
+from scarlog.projections.sessions import Session, sessions_for_players
 from scarlog.projections.why import why
 from scarlog.server.records.jobs import import_archive, prepare_export
 from scarlog.server.routes.calls import (
@@ -88,12 +89,18 @@ async def import_table(request: Request) -> Response:
 
 
 async def list_sessions(request: Request) -> Response:
-    reading = Reading(request, *await as_seat(request))
-    return await reading.answer(
-        lambda: SessionList(
-            sessions_for_players(reading.projector()) if reading.players else sessions(reading.history)
-        )
-    )
+    table, seat = await as_seat(request)
+    reading = Reading(request, table, seat)
+
+    def listed() -> SessionList:
+        history = reading.history
+        found = table.past.sessions.sessions(history)
+        if not reading.players:
+            return SessionList(found)
+        spans = table.past.of_players(history).spans
+        return SessionList(sessions_for_players(CommitProjector(table.book, history), found, spans))
+
+    return await reading.answer(listed)
 
 
 async def read_why(request: Request) -> Response:

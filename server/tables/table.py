@@ -23,7 +23,6 @@ from scarlog.domain.play import Command
 from scarlog.domain.seats import Author, Seat
 from scarlog.domain.timeline import TimelineCommand
 from scarlog.projections.audience import state_view
-from scarlog.projections.audit_filters import AuditIndex
 from scarlog.projections.commits import CommitProjector, tell_step
 from scarlog.projections.frames import (
     AnyCommitFrame,
@@ -35,6 +34,7 @@ from scarlog.projections.frames import (
     ok_for,
     unused_dice,
 )
+from scarlog.projections.past_cache import PastCache
 from scarlog.projections.rulebook import rulebook
 from scarlog.server.store.catch_up import CatchUpReader, Missed
 from scarlog.server.store.directory import Directory, StoredSeating
@@ -97,7 +97,7 @@ class LiveTable:
         self.book = rulebook(self.seating.record.rules)
         self.log = ServedLog(directory.database, id)
         self.landmarks = LandmarkCache(self.log.landmarks)
-        self.audit_index: AuditIndex = {}
+        self.past = PastCache()
 
         seq, self._hash = self.log.tip()
         history = History(self.book.game, self.log, seq, landmarks=self.landmarks)

@@ -1,11 +1,16 @@
 """Whether each commit still stands, and finding commits."""
 
+import random
+
 import pytest
 
 from scarlog.domain.landmarks import Outlines
 from scarlog.projections.audit import audit
 from scarlog.projections.audit_filters import Filters
-from tests.support.campaign import GAMES, campaign
+from scarlog.projections.past_cache import PastCache
+from scarlog.projections.sessions import sessions, sessions_for_players
+from scarlog.projections.story_changes import players_past_stands_upto
+from tests.support.campaign import GAMES, campaign, play_campaign
 from tests.support.table import Table, plain, player
 
 
@@ -114,7 +119,7 @@ def test_pages_agree_with_each_other_and_with_the_live_branch(rules):
 
 @pytest.mark.parametrize("rules", GAMES)
 def test_the_index_changes_no_search_and_spares_the_blocks_that_cannot_match(rules):
-    table, index = campaign(rules, seed=3, moves=450), {}
+    table, cache = campaign(rules, seed=3, moves=450), PastCache()
     everything = entries(table)
     words = sorted({word for each in everything for line in each["text"] for word in line.upper().split()})
     searches = [
@@ -125,11 +130,60 @@ def test_the_index_changes_no_search_and_spares_the_blocks_that_cannot_match(rul
     ]
     for players in (False, True):
         for search in searches[:: 1 + 2 * players]:
-            indexed, _ = audit(table.projector(), players, 10**9, 1000, Filters(**search), index=index)
+            indexed, _ = audit(table.projector(), players, 10**9, 1000, Filters(**search), cache=cache)
             assert plain(indexed) == entries(table, players, **search), search
-    assert len(index) == table.seq // 100 > 1
 
-    projector, told = table.projector(), []
-    projector.past = lambda commit, *_: told.append(commit.seq)
-    assert audit(projector, False, 10**9, 10, Filters(text="quetzal"), index=index) == ([], False)
-    assert told == list(range(table.seq, 100 * len(index), -1))
+    for players in (False, True):
+        audit(table.projector(), players, 10**9, 10, Filters(text="moa"), cache=cache)
+        projector, told = table.projector(), []
+        projector.past = lambda commit, *_, told=told: told.append(commit.seq)
+        assert audit(projector, players, 10**9, 10, Filters(text="quetzal"), cache=cache) == ([], False)
+        assert told == list(range(table.seq, table.seq // 100 * 100, -1))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_players_past_stands_as_far_as_is_claimed(seed):
+    """Their index and their sessions are kept up to there, whatever is hidden, renamed, undone or amended."""
+    rng, then, kept, lost = random.Random(seed), None, 0, 0
+    for table, _, _ in play_campaign(GAMES[seed % 2], seed, moves=130):
+        if table.head.state.actors and rng.random() < 0.03:
+            table.send("set_actor", actor=rng.choice(list(table.head.state.actors)), name=f"Anon {table.seq}")
+        if rng.random() < 0.6:
+            continue
+        projector = table.projector()
+        told = [plain(projector.past(*each, players=True)) for each in projector.history.walk()]
+        if then:
+            upto = players_past_stands_upto(table.history(), *then[:2])
+            assert told[:upto] == then[2][:upto]
+            kept, lost = kept + (upto == then[0]), lost + (told[: then[0]] != then[2])
+        then = table.seq, table.head.state, told
+    assert kept
+    assert lost
+
+
+def test_players_searches_and_sessions_follow_a_rename_and_a_hiding():
+    table, cache = Table(), PastCache()
+
+    def found(text):
+        return len(audit(table.projector(), True, 10**9, 1000, Filters(text=text), cache=cache)[0])
+
+    def listed():
+        history = table.history()
+        whole, spans = cache.sessions.sessions(history), cache.of_players(history).spans
+        assert whole == sessions(history)
+        return [
+            (each.first_seq, each.title) for each in sessions_for_players(table.projector(), whole, spans)
+        ]
+
+    table.add("chen")
+    for _ in range(110):
+        table.send("note", text="Rain.")
+    table.send("end_session", title="Wet")
+    assert (found("chen"), found("mara"), listed()) == (1, 0, [(1, "Wet")])
+    table.send("set_actor", actor="chen", name="Mara")
+    assert (found("chen"), found("mara"), listed()) == (0, 2, [(1, "Wet"), (113, None)])
+    table.send("set_actor", actor="chen", visibility="hidden")
+    assert (found("mara"), listed()) == (0, [(2, "Wet")])
+    table.send("undo")
+    table.send("title_session", session=1, title="Wetter")
+    assert (found("mara joins"), listed()[0]) == (1, (1, "Wetter"))

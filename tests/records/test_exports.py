@@ -209,7 +209,7 @@ def test_players_learn_nothing_of_a_session_or_a_stretch_of_hidden_preparation()
     table.add("chen")
     table.add("shade", "villain", "hidden")
     assert [(each.first_seq, each.last_seq) for each in sessions(table.history())] == [(1, 1), (2, 4)]
-    (seen,) = sessions_for_players(table.projector())
+    (seen,) = sessions_for_players(table.projector(), sessions(table.history()), {})
     assert (seen.number, seen.first_seq, seen.last_seq, seen.ended_at) == (2, 3, 3, seen.started_at)
     assert "Session 1" not in for_players(table)["html"]
 

@@ -55,9 +55,11 @@ export class Log {
     });
     table.on("commit", (commit, missed) => {
       if (missed) return; // the welcome has read the window again
-      // Hiding or renaming an actor also changes the players' past.
+      // Hiding or renaming an actor also changes the players' past. One that leaves stays in it as it was.
+      const left = new Set(commit.events.map(({ type, actor }) => type === "actor_removed" && actor));
       const veiled = Object.entries(commit.changes.actors ?? {}).some(
-        ([id, now]) => actors[id]?.visibility !== now?.visibility || actors[id]?.name !== now?.name,
+        ([id, now]) =>
+          !left.has(id) && (actors[id]?.visibility !== now?.visibility || actors[id]?.name !== now?.name),
       );
       actors = table.state.actors;
       this.#append(commit);
