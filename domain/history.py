@@ -31,6 +31,8 @@ SNAPSHOTS_AT_ONCE = 10  # rebuilt ones, to a transaction
 class Log(Protocol):
     """One table's stored commits, each as its encoded body."""
 
+    is_writable: bool
+
     def page(self, after: int, upto: int) -> Sequence[bytes | None]:
         """With None for each that is large or damaged, so that a page is small and can always be read."""
 
@@ -39,7 +41,7 @@ class Log(Protocol):
     def landmarks(self, kind: Landmark, after: int, upto: int) -> Iterable[bytes]: ...
 
     def keep_snapshots(self, rebuilt: Sequence[tuple[int, bytes]]) -> bool:
-        """Store these in place of any that are there, if this log may be written to. Says whether it did."""
+        """For a writable log: store these in place of any that are there. Says whether it did."""
 
 
 Revisions = tuple[dict[int, AnyStep], int]
@@ -237,6 +239,8 @@ class History:
             batch = missing[first : first + SNAPSHOTS_AT_ONCE]
             for seq in batch:
                 self._rebuilt[seq] = self.work_out(seq)
+            if not self.log.is_writable:
+                continue
             encoded = [(seq, self.game.snapshots.encode(seq, self._rebuilt[seq])) for seq in batch]
             if self.game.snapshots.decode(*encoded[-1]) and self.log.keep_snapshots(encoded):
                 self._snapshots.update({seq: self._rebuilt.pop(seq) for seq in batch})

@@ -153,6 +153,8 @@ def _rows(book: Rulebook, table: str, archive: Archive, progress: Progress) -> I
 
 
 class _ImportedLog(TableLog):
+    is_writable = True
+
     def __init__(self, table_import: TableImport) -> None:
         super().__init__(table_import.database, table_import.id)
         self._table_import = table_import

@@ -128,6 +128,8 @@ class Salvage:
 class _ScratchLog:
     """A log that can take its last commit back. It lies in a file, as it may be a gigabyte long."""
 
+    is_writable = True
+
     def __init__(self, file: IO[bytes]) -> None:
         self._file = file
         self.places: list[tuple[int, int]] = []

@@ -53,6 +53,8 @@ class TableLog:
     Each body is checked against its hash as it is read, so a changed one is never served.
     """
 
+    is_writable = False
+
     def __init__(self, database: Database, table: str) -> None:
         self.database = database
         self.table = table
@@ -144,6 +146,8 @@ def _is_sound(seq: int, body: bytes, hash: str, previous: str | None) -> bool:
 
 class ServedLog(TableLog):
     """The log of a table in play. It stores the snapshots that had to be made again."""
+
+    is_writable = True
 
     def keep_snapshots(self, rebuilt: Sequence[tuple[int, bytes]]) -> bool:
         # They are only a cache. Another reader may have stored the same, or the table may be gone.

@@ -30,6 +30,8 @@ def player(*actors):
 
 
 class MemoryLog:
+    is_writable = True
+
     def __init__(self):
         self.stored, self.snapshots, self.marks = [], {}, []
 
