@@ -83,7 +83,7 @@ class Evening:
             seats = [await admin.create_table("Game night", rules)]
             gm = await stack.enter_async_context(connect(seats[0].link))
             for hero in HEROES:
-                await gm.send(_add(hero, "hero", GAMES[rules]))
+                await gm.send(add_actor(hero, "hero", GAMES[rules]))
                 seats.append(await admin.add_seat(seats[0].table, hero, "player", [hero]))
             players = [await stack.enter_async_context(connect(seat.link)) for seat in seats[1:]]
             yield cls(GAMES[rules], seats, [gm, *players])
@@ -125,7 +125,7 @@ class Evening:
         gm, random, game = self._gm, self._random, self._game
         for fight in count():
             foes = [f"{name}-{fight}" for name in VILLAINS]
-            yield gm, {"type": "add_actors", "actors": [_add(foe, game.foe, game) for foe in foes]}
+            yield gm, {"type": "add_actors", "actors": [add_actor(foe, game.foe, game) for foe in foes]}
             yield gm, {"type": "start_combat"}
             for turn in range(ROUNDS * len((*HEROES, *foes))):
                 if not (actor := gm.state.scene.get("turn")):
@@ -143,5 +143,5 @@ class Evening:
                 yield gm, {"type": "remove_actor", "actor": foe}
 
 
-def _add(id: str, kind: str, game: Game) -> Command:
+def add_actor(id: str, kind: str, game: Game) -> Command:
     return {"type": "add_actor", "actor": id, "name": id.title(), "kind": kind, "sheet": game.sheet}

@@ -1,15 +1,16 @@
-"""Time exports, import, verify, backup and rosters, at a campaign's size and at ten times that.
+"""Time the commands and routes that keep records, at a campaign's size and at ten times that.
 
 Run it with `python -m benchmarks.records`, on Linux. It fails if an export's memory grows with the log.
 """
 
 import os
+import sqlite3
 import subprocess
 import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import partial
 from itertools import cycle
 from pathlib import Path
@@ -23,6 +24,7 @@ from tabulate import tabulate
 from benchmarks import workload
 from scarlog.domain.errors import ScarlogError
 from tests.records.shelf import FORMATS, exported
+from tests.support.postgres import Postgres
 from tests.support.server import SCARLOG, Seat, Server
 from tests.support.table import Table
 
@@ -34,7 +36,7 @@ Usage = tuple[float, float]
 
 
 def write_archive(path: Path, commits: int) -> None:
-    """The shared workload, with an undo and a redo in every 50 commits and an amend in every 250."""
+    """The shared workload. Each 50 commits have an undo and a redo, 100 a change of foes, and 250 an amend."""
     table = Table()
     for command in workload.cast():
         table.send(**command)
@@ -42,6 +44,9 @@ def write_archive(path: Path, commits: int) -> None:
         moves = [command]
         if number % 48 == 0:
             moves += [{"type": "undo"}, {"type": "redo"}]
+        if number % 90 == 0:
+            moves += [{"type": "remove_actor", "actor": id} for id in list(table.head.state.actors)[8:]]
+            moves.append({"type": "add_actor", "name": "Pirate", "kind": "minion", "count": 3})
         if number % 240 == 20:
             moves.append({"type": "amend", "seq": table.seq - 10, "strike": True})
         if number % (SESSION - 20) == 0:
@@ -74,6 +79,13 @@ def commands(archive: Path) -> dict[str, Usage]:
     figures["verify an archive"] = run("verify", archive)
     figures["verify a database"] = run("verify", *db)
     figures["backup"] = run("backup", archive.with_suffix(".copy"), *db)
+    figures["restore"] = run("restore", archive.with_suffix(".copy"), *db)
+    with Postgres() as postgres:
+        figures["move to PostgreSQL"] = run("move", "--to", postgres.new_database(), *db)
+    with closing(sqlite3.connect(db[1], isolation_level=None)) as file:
+        file.executescript("DROP TRIGGER commits_never_change; UPDATE commits SET body = 'x' WHERE seq = 150")
+    figures["salvage"] = run("salvage", "Campaign", "--output", archive.with_suffix(".out"), "--force", *db)
+    figures["delete"] = run("delete", "Campaign", "--yes", *db)
     return figures
 
 
@@ -109,6 +121,16 @@ def routes(archive: Path, roster_rows: int) -> dict[str, float]:
         return {
             "another table's command during an import, median": median(waits),
             "the same, worst": max(waits),
+            "adding a foe": milliseconds(partial(gm.add, "spy", "villain")),
+            "undoing that, as the first undo since the table was loaded": milliseconds(
+                partial(gm.do, "undo")
+            ),
+            "redo and undo again": typical(lambda: (gm.do("redo"), gm.do("undo"))),
+            "renaming a hero, and undoing it": typical(
+                lambda: (gm.do("set_actor", actor="mei", name="May"), gm.do("undo"))
+            ),
+            "a player's newest page of the audit": typical(partial(player.get, "/audit")),
+            "a player's first page of the story": typical(partial(player.get, "/story")),
             "the audit's newest page": typical(partial(gm.get, "/audit")),
             "an old page of the audit": typical(partial(gm.get, "/audit", before=300)),
             "the first search since the table was loaded": milliseconds(

@@ -87,9 +87,10 @@ class AddActor(Command, frozen=True):
         raise NotImplementedError
 
     def decide(self, play: AnyPlay) -> None:
-        self.add(play, 0)
+        play.turns.arrive(play, self.add(play, 0))
 
-    def add(self, play: AnyPlay, made_before: int) -> None:
+    def add(self, play: AnyPlay, made_before: int) -> list[str]:
+        """Gives their ids. They have yet to join any combat."""
         if len(play.state.actors) + self.count > MAX_ACTORS:
             raise TooLarge(f"A table holds at most {MAX_ACTORS} actors. Remove some first.")
         if self.actor and self.count > 1:
@@ -100,10 +101,10 @@ class AddActor(Command, frozen=True):
         names = names_for(play, self.name, self.count, visibility == "hidden")
         for id, name in renamed_by(play, set(names)):
             play.emit(ActorSet(id, {"name": name}, replace(play.state.actors[id], name=name)))
-        for index, name in enumerate(names, made_before):
-            id = self.actor or play.make_id(index)
+        ids = [self.actor or play.make_id(made_before + index) for index in range(self.count)]
+        for id, name in zip(ids, names, strict=True):
             play.emit(ActorAdded(id, self.create(id=id, name=name, kind=self.kind, visibility=visibility)))
-            play.turns.arrive(play, id)
+        return ids
 
 
 class SetActor(Command, frozen=True):
@@ -147,10 +148,11 @@ class AddActors(Command, Generic[Add, Set], frozen=True):
             raise Invalid("`actors` needs at least one actor.")
         for update in self.updates:
             update.decide(play)
-        made = 0
+        made, ids = 0, []
         for line in self.actors:
-            line.add(play, made)
+            ids += line.add(play, made)
             made += 0 if line.actor else line.count
+        play.turns.arrive(play, ids)
 
 
 class RemoveActor(Command, frozen=True):

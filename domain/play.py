@@ -30,8 +30,8 @@ class NoTurns:
     commands: Sequence[type["Command"]] = ()
     events: Sequence[type[Event]] = ()
 
-    def arrive(self, play: "AnyPlay", id: str) -> None:
-        """A newcomer joins any combat."""
+    def arrive(self, play: "AnyPlay", ids: list[str]) -> None:
+        """Newcomers join any combat. They do so together, as each joining records the whole order."""
 
     def leave(self, play: "AnyPlay", id: str) -> None:
         """The actor gives up its place, and its turn if it has it."""

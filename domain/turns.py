@@ -249,10 +249,11 @@ class Turns(NoTurns):
         """The GM calls the next round before its turn has come, or lets one pass outside combat."""
         self.pass_over(play, id)
 
-    def arrive(self, play: AnyPlay, id: str) -> None:
-        scene = play.state.scene
-        if scene.round and self.fights(play.state.actors[id]) and id not in scene.ids():
-            self.join(play, [id])
+    def arrive(self, play: AnyPlay, ids: list[str]) -> None:
+        if play.state.scene.round:
+            placed = set(play.state.scene.ids())
+            if joining := [id for id in ids if id not in placed and self.fights(play.state.actors[id])]:
+                self.join(play, joining)
 
     def leave(self, play: AnyPlay, id: str) -> None:
         scene: TurnScene = play.state.scene

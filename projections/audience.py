@@ -1,6 +1,6 @@
 """The two audiences. Everything that a player or a spectator receives passes through `for_players`."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Any
 
 from msgspec import Struct
@@ -71,18 +71,31 @@ def own_prompts(before: AnyState, after: AnyState) -> OwnPrompts:
 
 
 def for_gm(book: Rulebook, events: list[Event], cast: Cast) -> Account:
+    changes = _changes(book, _changed_actors(cast, book.view), cast, players=False)
+    return Account(events, _sentences(book, events, cast), changes)
+
+
+def text_for(book: Rulebook, events: list[Event], cast: Cast, players: bool) -> list[str]:
+    """Just the `text` of an audience's account. That needs to know who changed, but none of their views."""
+    account = Account(events, _sentences(book, events, cast), Changes())
+    if players:
+        account.changes.actors = _changed_actors(cast, lambda actor: None)
+        account = for_players(book, account, cast)
+    return account.text
+
+
+def _sentences(book: Rulebook, events: list[Event], cast: Cast) -> list[str]:
     say = book.narrator.sentences
-    sentences = [say[type(event)](event, cast) for event in events]
-    return Account(events, sentences, _changes(book, _changed_actors(book, cast), cast, players=False))
+    return [say[type(event)](event, cast) for event in events]
 
 
-def _changed_actors(book: Rulebook, cast: Cast) -> dict[str, Any]:
+def _changed_actors(cast: Cast, view: Callable[[Actor], ActorView | None]) -> dict[str, Any]:
     old, new = cast.before, cast.after
     actors: dict[str, Any] = {}
     if old != new:  # which is quick, as the actors that a step leaves alone are the very same objects
         for id, actor in new.items():
             if actor is not (was := old.get(id)) and actor != was:
-                actors[id] = book.view(actor)
+                actors[id] = view(actor)
         if old.keys() != new.keys():
             actors |= dict.fromkeys(id for id in old if id not in new)
     return actors
@@ -116,7 +129,7 @@ def for_players(book: Rulebook, full: Account, cast: Cast) -> Account:
         (before, told), (after, ahead) = foreseen(before), foreseen(after)
         if told or ahead:
             cast = Cast(before, after)
-            changed = _changed_actors(book, cast)
+            changed = _changed_actors(cast, book.view)
             run_out += ahead if any(isinstance(event, TurnBegan) for event in full.events) else ()
         for event in run_out:
             if type(event) is ConditionEnded and event not in told and cast.is_open(event.actor):

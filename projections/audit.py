@@ -137,9 +137,7 @@ def _correction(
         return None
     live = projector.history.live
     before = live.state_before(step.seq)
-    text = projector.account(
-        live.tip, step.seq, (step.events, before, evolve(before, step.events)), players
-    ).text
+    text = projector.text(live.tip, step.seq, (step.events, before, evolve(before, step.events)), players)
     if players:  # a correction that they cannot see is none to them
         return Correction(text) if text != frame.text else None
     return Correction(text, projector.book.game.upcast(step), step.dice)

@@ -11,7 +11,7 @@ from scarlog.domain.commit import AnyCommit
 from scarlog.domain.history import History
 from scarlog.domain.state import AnyState, Event, evolve
 from scarlog.domain.timeline import Rewound
-from scarlog.projections.audience import Account, OwnPrompts, for_gm, for_players, own_prompts
+from scarlog.projections.audience import Account, OwnPrompts, for_gm, for_players, own_prompts, text_for
 from scarlog.projections.frames import AnyCommitFrame, Changes, CommitFrame, Retold, StepText, StoryChanges
 from scarlog.projections.headlines import headline
 from scarlog.projections.narration import Cast
@@ -132,6 +132,10 @@ class CommitProjector:
         events, before, after = played
         return self.tell(events, self.around_step(tip, step, before, after, players), players)
 
+    def text(self, tip: int, step: int, played: Played, players: bool) -> list[str]:
+        events, before, after = played
+        return text_for(self.book, events, self.around_step(tip, step, before, after, players), players)
+
     def tell(self, events: list[Event], cast: Cast, players: bool) -> Account:
         full = for_gm(self.book, events, cast)
         return for_players(self.book, full, cast) if players else full
@@ -158,7 +162,7 @@ class CommitProjector:
         )
 
     def _teller(self, players: bool) -> Teller:
-        return lambda tip, step, played: self.account(tip, step, played, players).text
+        return partial(self.text, players=players)
 
     def _at(self, seq: int, state: AnyState) -> "CommitProjector":
         return self if seq == self.history.seq else CommitProjector(self.book, self.history.up_to(seq, state))
@@ -198,8 +202,7 @@ class CommitProjector:
         if isinstance(event := jump.events[0], Rewound):
             return event.how != "redo" and earlier._subject(event.step, players=True) is not None
         return any(
-            earlier.account(tip, seq, then, players=True).text
-            != self.account(tip, seq, then, players=True).text
+            earlier.text(tip, seq, then, players=True) != self.text(tip, seq, then, players=True)
             for seq, then, _ in _differences(self.history, jump)
         )
 

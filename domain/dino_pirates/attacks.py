@@ -72,9 +72,8 @@ class Attack(Command, frozen=True):
         damage_type = self.damage_type or weapon.damage_type or None
         lethal = weapon.lethal if self.lethal is None else self.lethal
 
-        for actor in (attacker, *targets):
-            if actor and actor.away:
-                enter_scene(play, actor.id)
+        if away := {actor.id: None for actor in (attacker, *targets) if actor and actor.away}:
+            enter_scene(play, list(away))
         play.emit(
             AttackMade(self.targets, lethal, self.attacker, weapon.name or None, bonus, damage_type, added)
         )

@@ -84,11 +84,12 @@ def roll_initiative(
             play.emit(ConditionAdded(id, "flat_footed", until="turn"))
 
 
-def enter_scene(play: DinoPlay, id: str) -> None:
-    """One who had left comes back, and rolls initiative if there is a fight."""
-    if play.state.actors[id].away:
-        play.emit(SceneEntered(id))
-    play.turns.arrive(play, id)
+def enter_scene(play: DinoPlay, ids: list[str]) -> None:
+    """Those who had left come back, and roll initiative if there is a fight."""
+    for id in ids:
+        if play.state.actors[id].away:
+            play.emit(SceneEntered(id))
+    play.turns.arrive(play, ids)
 
 
 def shake_off(play: DinoPlay, actor: Combatant) -> None:
@@ -109,8 +110,7 @@ class StartCombat(turns.StartCombat, frozen=True):
     def take_places(self, play: DinoPlay, ids: list[str]) -> None:
         for id in self.modifiers:
             play.actor(id)
-        for id in ids:
-            enter_scene(play, character(play, id).id)
+        enter_scene(play, [character(play, id).id for id in ids])
         if self.flat_footed:
             play.emit(CaughtOffGuard())
         roll_initiative(play, ids, self.modifiers, self.groups)

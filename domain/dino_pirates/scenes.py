@@ -136,6 +136,6 @@ class EnterScene(Command, frozen=True):
 
     def decide(self, play: DinoPlay) -> None:
         actor = character(play, self.actor)
-        enter_scene(play, actor.id)
+        enter_scene(play, [actor.id])
         if not play.events:
             raise Refused(f"{actor.name} is already in the scene, and can simply act.")
