@@ -36,7 +36,7 @@ Usage = tuple[float, float]
 
 
 def write_archive(path: Path, commits: int) -> None:
-    """The shared workload. Each 50 commits have an undo and a redo, 100 a change of foes, and 250 an amend."""
+    """The shared workload, with an undo and a redo in 50 commits, new foes in 100 and an amend in 250."""
     table = Table()
     for command in workload.cast():
         table.send(**command)
@@ -85,7 +85,7 @@ def commands(archive: Path) -> dict[str, Usage]:
     with closing(sqlite3.connect(db[1], isolation_level=None)) as file:
         file.executescript("DROP TRIGGER commits_never_change; UPDATE commits SET body = 'x' WHERE seq = 150")
     figures["salvage"] = run("salvage", "Campaign", "--output", archive.with_suffix(".out"), "--force", *db)
-    figures["delete"] = run("delete", "Campaign", "--yes", *db)
+    figures["delete"] = run("delete", "Campaign", "--confirm", "Campaign", *db)
     return figures
 
 

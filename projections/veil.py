@@ -39,10 +39,10 @@ class Veil:
         """Given the state after `step`, on the branch that leads to `tip`."""
         shared = min(step, self._fork(tip))
         self._learn(shared)
-        present, eventful = self._history.head.state.actors, self._standing.keys() | self._arrivals.keys()
-        veiled = {}
+        present, veiled = self._history.head.state.actors, {}
         for id, actor in state.actors.items():
-            now = self._as_it_ended(id, shared, step) if id in eventful else present.get(id)
+            is_eventful = id in self._standing or id in self._arrivals
+            now = self._as_it_ended(id, shared, step) if is_eventful else present.get(id)
             if now is None:
                 veiled[id] = replace(actor, visibility="hidden")
             elif now.name != actor.name or now.visibility != actor.visibility:

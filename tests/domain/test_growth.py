@@ -2,18 +2,24 @@
 
 import pytest
 
-from benchmarks.real_evening import GAMES, add_actor
+from tests.support.campaign import POOLS
 from tests.support.table import Table
 
+FOES = {
+    "dino-pirates": {"kind": "minion"},
+    "no-dice": {"kind": "npc", "sheet": dict.fromkeys([*POOLS["physical"], *POOLS["mental"]], 3)},
+    "fifth-edition": {"kind": "monster", "sheet": {"hit_points": 7}},
+}
 
-@pytest.mark.parametrize("rules", GAMES)
+
+@pytest.mark.parametrize("rules", FOES)
 def test_reinforcements_join_a_fight_in_one_order(rules):
-    table, game = Table(rules), GAMES[rules]
-    table.send("add_actor", name="Guard", kind=game.foe, sheet=game.sheet, count=40)
+    table, foe = Table(rules), FOES[rules]
+    table.send("add_actor", name="Guard", count=40, **foe)
     table.send("start_combat")
     turn = table.state()["scene"]["turn"]
-    wave = {"type": "add_actor", "name": "Rat", "kind": game.foe, "sheet": game.sheet, "count": 40}
-    frame = table.send("add_actors", actors=[wave, add_actor("king", game.foe, game)])
+    rat = {"type": "add_actor", "name": "Rat", **foe}
+    frame = table.send("add_actors", actors=[rat | {"count": 40}, rat | {"actor": "king"}])
 
     assert [event["type"] for event in frame["events"]].count("order_set") == 1
     scene = table.state()["scene"]
