@@ -4,6 +4,7 @@ Each figure is a median, in milliseconds, by the page's own clock. A slow phone 
 """
 
 from collections import defaultdict
+from collections.abc import Iterator
 from statistics import median
 
 from playwright.sync_api import Browser, Page, sync_playwright
@@ -18,10 +19,11 @@ ACTORS = (8, 500)
 TAPS = 9
 LAPTOP, PHONE = {"width": 1366, "height": 768}, {"width": 390, "height": 844}
 
-_TAP = """async ([button, shown]) => {
+_TAP = """async ([button, shown, typed]) => {
   const count = () => document.querySelector(shown)?.outerHTML;
   const [before, start] = [count(), performance.now()];
-  button.click();
+  if (typed) Object.assign(button, { value: typed }).dispatchEvent(new Event("input"));
+  else button.click();
   await new Promise((resolve) => {
     const observer = new MutationObserver(() => {
       if (count() === before) return;
@@ -34,9 +36,9 @@ _TAP = """async ([button, shown]) => {
 }"""
 
 
-def _tap(page: Page, selector: str, shown: str) -> float:
+def _tap(page: Page, selector: str, shown: str, typed: str = "") -> float:
     page.wait_for_timeout(400)  # past the guard against double taps
-    return float(page.evaluate(_TAP, [page.wait_for_selector(selector, state="attached"), shown]))
+    return float(page.evaluate(_TAP, [page.wait_for_selector(selector, state="attached"), shown, typed]))
 
 
 def _table(server: Server, actors: int) -> Seat:
@@ -60,6 +62,15 @@ def _open(browser: Browser, seat: Seat, viewport: dict[str, int], slower: int) -
     return page
 
 
+def _running_a_fight(page: Page) -> Iterator[tuple[str, float]]:
+    for number in range(TAPS):
+        yield "Next turn", _tap(page, ".scene .gold", ".scene h2")
+        yield "Undo", _tap(page, "[data-way=undo]", ".scene h2")
+        page.keyboard.press("/")
+        yield "a typed hit's preview", _tap(page, "input.command", "#readings", f"chen f{1 + number % 7} 5")
+        page.keyboard.press("Escape")
+
+
 def main() -> None:
     times: dict[str, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
     with scratch_folder() as folder, Server(folder / "scarlog.db") as server, sync_playwright() as tools:
@@ -79,6 +90,8 @@ def main() -> None:
                         target = f"[aria-label='Target: Foe {1 + number % 7}']"
                         times[f"{who}: a target"][actors].append(_tap(page, target, ".attack .who"))
                         times[f"{who}: Hit"][actors].append(_tap(page, ".attack .go .primary", ".entry"))
+                    for feature, milliseconds in _running_a_fight(page) if seat is gm else ():
+                        times[f"GM: {feature}"][actors].append(milliseconds)
     medians = {name: [median(each[size]) for size in ACTORS] for name, each in times.items()}
     rows = [(name, few, many, many / few) for name, (few, many) in medians.items()]
     print(tabulate(rows, ["ms", *(f"{size} actors" for size in ACTORS), "ratio"], "github", floatfmt=".1f"))
