@@ -62,8 +62,11 @@ class Backend(ABC):
     def hint(self, tables: Iterable[str], waiting: bool = False) -> None:
         """Tell any other nodes to look at these tables. It returns at once, and the hint may be lost."""
 
-    def listen(self, on_hint: OnHint) -> None:
-        """Start to exchange hints with any other nodes. `on_hint` is called from another thread."""
+    def ask_who_holds(self, tables: list[str]) -> None:
+        """After this hint, all the nodes that share one of these tables hint at each of its commits."""
+
+    def listen(self, on_hint: OnHint, holds: Callable[[str], bool]) -> None:
+        """Start to exchange hints about the tables that this node holds. Another thread calls these two."""
 
     @abstractmethod
     def close(self) -> None: ...

@@ -13,7 +13,7 @@ from sqlalchemy import Connection, Engine, create_engine, event, func, select
 from scarlog.domain.errors import Invalid, Refused
 from scarlog.server.store import postgres_log
 from scarlog.server.store.backend import Backend, OnHint, Tail
-from scarlog.server.store.hints import Hints
+from scarlog.server.store.hints import WAITING, Hints
 from scarlog.server.store.postgres_group_commit import PostgresGroupCommit
 
 POOL_SIZE = 10
@@ -81,10 +81,13 @@ class Postgres(Backend):
         return await read()
 
     def hint(self, tables: Iterable[str], waiting: bool = False) -> None:
-        self._hints.send(tables, waiting)
+        self._hints.send(tables, WAITING * waiting)
 
-    def listen(self, on_hint: OnHint) -> None:
-        self._hints.start(on_hint)
+    def ask_who_holds(self, tables: list[str]) -> None:
+        self._hints.ask(tables)
+
+    def listen(self, on_hint: OnHint, holds: Callable[[str], bool]) -> None:
+        self._hints.start(on_hint, holds)
 
     def close(self) -> None:
         self._hints.stop()

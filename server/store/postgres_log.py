@@ -64,7 +64,7 @@ def append(engine: Engine, hints: Hints, rows: list[Row]) -> set[str]:
     """Store one commit each for several tables, with one sync. Returns the tables that lost a race."""
     outcomes = _run(engine, _APPEND, rows)
     winners = {table for table, _, won in outcomes if won}
-    hints.send(winners, waiting=False)
+    hints.appended(winners)
     if strays := [table for table, follows, _ in outcomes if not follows]:
         # As after a backup is restored under a running node. Going on would leave a hole in the log.
         logger.error("the database has lost commits that this node has seen: restart it", tables=strays)

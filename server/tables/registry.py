@@ -81,7 +81,7 @@ class TableRegistry:
             with suppress(RuntimeError):  # the loop has closed
                 loop.call_soon_threadsafe(self._on_hint, hint)
 
-        self.database.backend.listen(pass_on)
+        self.database.backend.listen(pass_on, self._holds)
         while True:
             with suppress(TimeoutError):
                 async with asyncio.timeout(SWEEP_SECONDS):
@@ -104,15 +104,21 @@ class TableRegistry:
             return False
         stored = await asyncio.to_thread(self.directory.tables_among, [table.id for table in tables])
         behind = [table.id for table in tables if _is_behind(table, stored.get(table.id))]
+        if behind:  # the node that is ahead may not know that this one holds them
+            self.database.backend.hint(behind)
         for id in behind:
             self._refresh_soon(id)
         return bool(behind)
 
+    def _holds(self, id: str) -> bool:
+        return id in self._loading or id in self._live  # in the order that a table passes through them
+
     def _on_hint(self, hint: dict[str, bool] | None) -> None:
         if hint is None:
+            self.database.backend.ask_who_holds([*self._live, *self._loading])
             self._sweep_now.set()
         for id, waiting in (hint or {}).items():
-            if id in self._live or id in self._loading:
+            if self._holds(id):
                 self.group_commit.on_hint(id, waiting)
                 self._refresh_soon(id)
 
@@ -146,6 +152,7 @@ class TableRegistry:
                 self._warm.pop(id, None)
 
     async def _load(self, id: str) -> LiveTable:
+        self.database.backend.ask_who_holds([id])
         try:
             table = await asyncio.to_thread(
                 LiveTable, id, self.directory, self.group_commit, self._reader, self._rate_limit

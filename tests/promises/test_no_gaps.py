@@ -10,7 +10,7 @@ from scarlog.server.store.database import Database
 from scarlog.server.tables import registry
 from tests.support.crowd import Crowd, at, until
 from tests.support.postgres import sql
-from tests.support.server import Server
+from tests.support.server import PATIENCE, Server
 from tests.support.store import SOAK
 
 LISTENERS = "FROM pg_stat_activity WHERE datname = current_database() AND query = 'LISTEN scarlog'"
@@ -136,6 +136,32 @@ async def test_hints_alone_carry_commits_and_seats_and_survive_a_killed_listener
 
                 sql(url, f"SELECT pg_terminate_backend(pid, 10000) {LISTENERS}")
                 await _reaches(table, gm.add(f"unheard-{number}")["seq"])
+
+
+async def test_a_table_gets_hints_only_once_a_second_node_holds_it(postgres, monkeypatch):
+    import psycopg
+
+    url = postgres.new_database()
+    with Server(url) as server, psycopg.connect(url, autocommit=True) as bystander:
+        alone, shared = server.new_table(), server.new_table()
+        bystander.execute("LISTEN scarlog")
+
+        def heard_up_to(word):
+            words = []
+            for notice in bystander.notifies(timeout=PATIENCE):
+                if word in (words := words + notice.payload.split()):
+                    return words
+            raise AssertionError(f"No hint came for {word}")
+
+        alone.add("chen")
+        shared.add("chen")
+        heard_up_to(f"{shared.table}?")
+        alone.add("mara")
+        async with _registry_with_no_timer(url, monkeypatch) as node:
+            table = await node.table(shared.table)
+            for name in ("mara", "pip"):
+                await _reaches(table, shared.add(name)["seq"])
+            assert alone.table not in heard_up_to(shared.table)
 
 
 async def _reaches(table, seq):
