@@ -22,7 +22,7 @@ from tests.support.edge import (
 from tests.support.needs import need
 from tests.support.server import Server, frame, free_port
 
-MANUAL = (Path(__file__).parents[2] / "docs/hosting.md").read_text("utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs/operating.md").read_text("utf-8")
 
 
 @contextmanager

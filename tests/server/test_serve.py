@@ -27,7 +27,7 @@ from tests.support.edge import (
 from tests.support.server import ADMIN, PATIENCE, frame
 from tests.support.store import refusal, stored_commits
 
-MANUAL = (Path(__file__).parents[2] / "docs/hosting.md").read_text("utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs/operating.md").read_text("utf-8")
 
 
 def test_each_option_has_a_variable_and_a_row_in_the_manual():
