@@ -1,9 +1,9 @@
 """Long jobs on a table's log, shared by the routes and the command line. They block."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import tzinfo
-from typing import IO, TypeVar, get_args
+from typing import IO, get_args
 
 from msgspec.structs import replace
 
@@ -25,10 +25,8 @@ from scarlog.server.store.lifecycle import TableImport, erase, erase_abandoned, 
 from scarlog.server.store.log import TableLog
 from scarlog.server.store.rows import Row, row_for
 
-T = TypeVar("T")
-
 # What one transaction of an import may hold.
-BATCH_ITEMS = 500
+BATCH_ROWS = 500
 BATCH_BYTES = 2**20
 
 _REBUILD = "To mend that, export the table as `jsonl` and import it."
@@ -102,16 +100,16 @@ def import_archive(database: Database, file: IO[bytes], progress: Progress = _un
     erase_abandoned(database)
     table_import = TableImport(database, header.name, header.rules)
     try:
-        for rows in _batches(_rows(book, table_import.id, archive, progress), lambda row: len(row.body)):
+        for rows in _batches(_rows(book, table_import.table, archive, progress)):
             table_import.add_commits(rows)
-        history = History(book.game, _ImportedLog(table_import), archive.chain.seq)
+        history = History(book.game, table_import, archive.chain.seq)
         for seq in _snapshot_seqs(book, history, progress):
             history.snapshot(seq)
         return table_import.finish()
     except BaseException:
         with suppress(ScarlogError):  # then `erase_abandoned` will see to it
-            withdraw(database, table_import.id)
-            erase(database, table_import.id)
+            withdraw(database, table_import.table)
+            erase(database, table_import.table)
         raise
 
 
@@ -152,18 +150,6 @@ def _rows(book: Rulebook, table: str, archive: Archive, progress: Progress) -> I
         progress(0, commit.seq)  # nothing has been played yet, but the total grows
 
 
-class _ImportedLog(TableLog):
-    is_writable = True
-
-    def __init__(self, table_import: TableImport) -> None:
-        super().__init__(table_import.database, table_import.id)
-        self._table_import = table_import
-
-    def keep_snapshots(self, rebuilt: Sequence[tuple[int, bytes]]) -> bool:
-        self._table_import.add_snapshots(list(rebuilt))
-        return True
-
-
 def _snapshot_seqs(book: Rulebook, history: History, progress: Progress) -> Iterator[int]:
     """Play a log through, and stop at each commit that has a snapshot."""
     for commit in play_through(book, history):
@@ -172,13 +158,13 @@ def _snapshot_seqs(book: Rulebook, history: History, progress: Progress) -> Iter
             yield commit.seq
 
 
-def _batches(items: Iterator[T], size: Callable[[T], int]) -> Iterator[list[T]]:
-    batch: list[T] = []
+def _batches(rows: Iterator[Row]) -> Iterator[list[Row]]:
+    batch: list[Row] = []
     total = 0
-    for item in items:
-        batch.append(item)
-        total += size(item)
-        if len(batch) == BATCH_ITEMS or total >= BATCH_BYTES:
+    for row in rows:
+        batch.append(row)
+        total += len(row.body)
+        if len(batch) == BATCH_ROWS or total >= BATCH_BYTES:
             yield batch
             batch, total = [], 0
     if batch:

@@ -6,7 +6,7 @@ is when its import last wrote. That tells an import that crashed from one that a
 
 import asyncio
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
@@ -15,6 +15,7 @@ from scarlog.domain.errors import NotFound, Unavailable
 from scarlog.server.store.database import Database
 from scarlog.server.store.directory import Seated, insert_seat, insert_table
 from scarlog.server.store.erasing import erase_log
+from scarlog.server.store.log import TableLog
 from scarlog.server.store.rows import Row, insert_rows
 from scarlog.server.store.schema import metadata, seats, snapshots, tables
 
@@ -22,30 +23,33 @@ ABANDONED_AFTER = 600  # seconds
 _WITHDRAWN = 0  # as `created_at`
 
 
-class TableImport:
+class TableImport(TableLog):
+    """A new table's log, while it is being written."""
+
+    is_writable = True
+
     def __init__(self, database: Database, name: str, rules: str) -> None:
-        self.database = database
         with database.write() as connection:
-            self.id = insert_table(connection, name, rules, ready=False)
+            id = insert_table(connection, name, rules, ready=False)
+        super().__init__(database, id)
 
     def add_commits(self, rows: list[Row]) -> None:
         with self._writing() as connection:
             insert_rows(connection, rows)
 
-    def add_snapshots(self, states: list[tuple[int, bytes]]) -> None:
+    def keep_snapshots(self, rebuilt: Sequence[tuple[int, bytes]]) -> bool:
+        rows = [{"table_id": self.table, "seq": seq, "state": state} for seq, state in rebuilt]
         with self._writing() as connection:
-            connection.execute(
-                insert(snapshots),
-                [{"table_id": self.id, "seq": seq, "state": state} for seq, state in states],
-            )
+            connection.execute(insert(snapshots), rows)
+        return True
 
     def finish(self) -> Seated:
         with self._writing(ready=True) as connection:
-            return insert_seat(connection, self.id, "GM", "gm", ())
+            return insert_seat(connection, self.table, "GM", "gm", ())
 
     @contextmanager
     def _writing(self, ready: bool = False) -> Iterator[Connection]:
-        alive = update(tables).where(tables.c.id == self.id, tables.c.created_at != _WITHDRAWN)
+        alive = update(tables).where(tables.c.id == self.table, tables.c.created_at != _WITHDRAWN)
         with self.database.write() as connection:
             if not connection.execute(alive.values(created_at=int(time.time()), ready=ready)).rowcount:
                 raise Unavailable("The import stalled for so long that it was cleared away. Send it again.")

@@ -218,10 +218,10 @@ def test_what_a_crash_left_is_cleared_away_but_a_running_import_is_not(either_da
     before = stored_rows(either_database)
     crashed = lifecycle.TableImport(either_database, "Crashed", "no-dice")
     running = lifecycle.TableImport(either_database, "Running", "no-dice")
-    crashed.add_snapshots([(100, b"{}")])
+    crashed.keep_snapshots([(100, b"{}")])
     later = time.time() + lifecycle.ABANDONED_AFTER + 2
     monkeypatch.setattr(time, "time", lambda: later)
-    running.add_snapshots([(100, b"{}")])
+    running.keep_snapshots([(100, b"{}")])
 
     lifecycle.erase_abandoned(either_database)
     assert stored_rows(either_database) == before + 2
