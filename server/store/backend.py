@@ -59,7 +59,7 @@ class Backend(ABC):
         """Whether `read` finds changes by other nodes. Where there can be none, it is not called."""
         return False
 
-    def hint(self, tables: Iterable[str], waiting: bool = False) -> None:
+    def hint(self, tables: Iterable[str]) -> None:
         """Tell any other nodes to look at these tables. It returns at once, and the hint may be lost."""
 
     def ask_who_holds(self, tables: list[str]) -> None:

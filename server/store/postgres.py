@@ -13,7 +13,7 @@ from sqlalchemy import Connection, Engine, create_engine, event, func, select
 from scarlog.domain.errors import Invalid, Refused
 from scarlog.server.store import postgres_log
 from scarlog.server.store.backend import Backend, OnHint, Tail
-from scarlog.server.store.hints import WAITING, Hints
+from scarlog.server.store.hints import Hints
 from scarlog.server.store.postgres_group_commit import PostgresGroupCommit
 
 POOL_SIZE = 10
@@ -64,7 +64,7 @@ class Postgres(Backend):
         with self.reader.connect() as connection:
             if connection.scalar(select(func.current_setting("fsync"))) == "off":
                 logger.warning("PostgreSQL runs with fsync=off, so a power cut can lose commits")
-        return PostgresGroupCommit(partial(postgres_log.append, self.reader, self._hints), self.hint)
+        return PostgresGroupCommit(partial(postgres_log.append, self.reader, self._hints), self._hints)
 
     def prepare_migration(self, connection: Connection) -> None:
         if (encoding := connection.scalar(select(func.current_setting("server_encoding")))) != "UTF8":
@@ -80,8 +80,8 @@ class Postgres(Backend):
     async def poll_other_nodes(self, read: Callable[[], Awaitable[bool]]) -> bool:
         return await read()
 
-    def hint(self, tables: Iterable[str], waiting: bool = False) -> None:
-        self._hints.send(tables, WAITING * waiting)
+    def hint(self, tables: Iterable[str]) -> None:
+        self._hints.send(tables)
 
     def ask_who_holds(self, tables: list[str]) -> None:
         self._hints.ask(tables)

@@ -6,9 +6,9 @@ the primary key keeps the log in order whether or not the hint arrives.
 """
 
 import asyncio
-from collections.abc import Callable, Iterable
 
 from scarlog.server.store.group_commit import GroupCommit, Store
+from scarlog.server.store.hints import WAITING, Hints
 from scarlog.server.store.rows import Row
 
 HOLD_BACK_SECONDS = 0.25  # the waiting node may have died, or have nothing to commit after all
@@ -16,9 +16,9 @@ LARGE_ROW = 2**17  # bytes, which take PostgreSQL several milliseconds
 
 
 class PostgresGroupCommit(GroupCommit):
-    def __init__(self, store: Store, hint: Callable[[Iterable[str], bool], None]) -> None:
+    def __init__(self, store: Store, hints: Hints) -> None:
         super().__init__(store)  # always in a thread, since the network may not answer for many seconds
-        self._hint = hint
+        self._hints = hints
         self._large = GroupCommit(store)  # on a connection of their own, so that no small row waits
         self._lost: set[str] = set()  # tables whose last append met a conflict
         self._holding_back: dict[str, tuple[asyncio.Event, asyncio.TimerHandle]] = {}
@@ -32,7 +32,7 @@ class PostgresGroupCommit(GroupCommit):
             self._lost.discard(row.table)
         else:
             self._lost.add(row.table)
-            self._hint([row.table], True)
+            self._hints.send([row.table], WAITING)
         return stored
 
     def on_hint(self, table: str, waiting: bool) -> None:
