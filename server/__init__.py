@@ -1,1 +1,1 @@
-"""Everything with I/O. `app.py` wires it together, and `live.py` is the path that every command takes."""
+"""Everything with I/O. `app.py` wires it together, and `tables/pipeline.py` is the way of every command."""

@@ -3,7 +3,7 @@
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import IO, TYPE_CHECKING, Annotated
 
 import typer
 
@@ -13,8 +13,6 @@ from scarlog.server.cli.options import DEFAULT_DB, Db
 from scarlog.server.cli.records import Force, find_table, say_imported
 
 if TYPE_CHECKING:
-    from typing import IO
-
     from scarlog.server.records.salvage import Salvage
 
 app = typer.Typer()
@@ -50,7 +48,7 @@ def salvage(
             say_imported(import_archive(database, archive))
 
 
-def _from_archive(path: Path, scratch: "IO[bytes]") -> tuple[str, "Salvage"]:
+def _from_archive(path: Path, scratch: IO[bytes]) -> tuple[str, "Salvage"]:
     from scarlog.projections.exports.archive import Archive
     from scarlog.server.records.salvage import Salvage, sound_bodies
 
@@ -63,7 +61,7 @@ def _from_archive(path: Path, scratch: "IO[bytes]") -> tuple[str, "Salvage"]:
     return archive.header.name, saved
 
 
-def _from_table(table: str, db: str, scratch: "IO[bytes]") -> tuple[str, "Salvage"]:
+def _from_table(table: str, db: str, scratch: IO[bytes]) -> tuple[str, "Salvage"]:
     from scarlog.domain.history import History
     from scarlog.projections.rulebook import rulebook
     from scarlog.server.records.salvage import Salvage, sound_bodies, true_states

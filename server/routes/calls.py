@@ -62,8 +62,8 @@ def address(request: Request) -> str:
     return request.client.host if request.client else ""
 
 
-def path_id(request: Request, name: str) -> str:
-    id: str = convert(request.path_params[name], Id, name)
+def path_id(request: Request, name: str, kind: Any = Id) -> str:
+    id: str = convert(request.path_params[name], kind, name)
     return id
 
 

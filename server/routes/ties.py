@@ -6,9 +6,9 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from scarlog.domain.values import Id, Name, Strict, convert
+from scarlog.domain.values import Id, Name, Strict
 from scarlog.projections.frames import Ties
-from scarlog.server.routes.calls import answer, as_gm, as_seat, json_body, registry
+from scarlog.server.routes.calls import answer, as_gm, as_seat, json_body, path_id, registry
 
 
 class TiesEdit(Strict, frozen=True):
@@ -17,20 +17,15 @@ class TiesEdit(Strict, frozen=True):
 
 async def read_ties(request: Request) -> Response:
     table, seat = await as_seat(request)
-    return answer(Ties(table.seating.ties_for(seat, _vtt(request), table.head.state)))
+    return answer(Ties(table.seating.ties_for(seat, path_id(request, "vtt", Name), table.head.state)))
 
 
 async def edit_ties(request: Request) -> Response:
     table, _ = await as_gm(request)
-    ties = (await json_body(request, TiesEdit)).ties
-    await asyncio.to_thread(registry(request).directory.update_ties, table.id, _vtt(request), ties)
+    ties, vtt = (await json_body(request, TiesEdit)).ties, path_id(request, "vtt", Name)
+    await asyncio.to_thread(registry(request).directory.update_ties, table.id, vtt, ties)
     await registry(request).changed(table.id)
     return Response(status_code=204)
-
-
-def _vtt(request: Request) -> str:
-    vtt: str = convert(request.path_params["vtt"], Name, "vtt")
-    return vtt
 
 
 ROUTES = [

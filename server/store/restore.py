@@ -31,7 +31,8 @@ def restore(backup: Database, location: str, progress: Callable[[int, int], None
         try:
             with os.fdopen(handle, "wb"):
                 back_up(backup, copy, progress)
-                _check(copy, backup.backend.name)
+                if fault := fault_in(copy):
+                    raise Invalid(f"{backup.backend.name} is damaged, so nothing was restored: {fault}")
                 os.fsync(handle)
             _keep_owner(path, copy)
             kept = _set_aside(path)
@@ -40,11 +41,6 @@ def restore(backup: Database, location: str, progress: Callable[[int, int], None
             copy.unlink(missing_ok=True)
         _sync_folder(path.parent)
     return kept
-
-
-def _check(copy: Path, name: str) -> None:
-    if fault := fault_in(copy):
-        raise Invalid(f"{name} is damaged, so nothing was restored: {fault}")
 
 
 def _keep_owner(path: Path, copy: Path) -> None:
