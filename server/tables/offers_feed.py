@@ -47,6 +47,7 @@ class OffersFeed:
         self._seats: dict[str, _Followers] = {}
         self._due: dict[str, _Followers] = {}
         self._task: asyncio.Task[None] | None = None
+        self._retry: asyncio.TimerHandle | None = None
 
     def add(self, subscriber: Subscriber, seat_id: str) -> None:
         followers = self._seats.setdefault(seat_id, _Followers())
@@ -74,7 +75,11 @@ class OffersFeed:
             try:
                 await self._send(seat_id, self._due.pop(seat_id))
             except Unavailable:
-                asyncio.get_running_loop().call_later(RETRY_SECONDS, self._send_soon, self._seats)
+                if self._retry:  # each retry tries every seat, so one for each failure would multiply
+                    self._retry.cancel()
+                self._retry = asyncio.get_running_loop().call_later(
+                    RETRY_SECONDS, self._send_soon, self._seats
+                )
             except Exception:  # a fault in a game's screen must not stop the other seats'
                 logger.exception("offers could not be worked out", table=self._seating.table.id, seat=seat_id)
             if self._due:

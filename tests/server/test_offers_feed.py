@@ -1,10 +1,20 @@
 """A socket that follows its offers always ends up with what a request for them would give."""
 
+import asyncio
 import random
+import time
+from contextlib import closing
+from unittest.mock import Mock
 
 import pytest
 
+from scarlog.domain.errors import Unavailable
+from scarlog.domain.seats import Seat
+from scarlog.server.store.database import Database
+from scarlog.server.tables import offers_feed
 from scarlog.server.tables.offers_feed import SMALL_TABLE
+from scarlog.server.tables.registry import TableRegistry
+from tests.support.crowd import until
 from tests.support.server import frame
 
 LABELS = ("seq", "undo", "redo", "undo_is_redo")
@@ -99,3 +109,23 @@ async def test_a_secret_step_brings_players_no_frame_and_a_new_hero_does(gm):
         for socket in (program, overlay):
             await socket.drain()
             assert not pushed(socket)
+
+
+async def test_retries_do_not_multiply_while_the_store_is_down(tmp_path, monkeypatch):
+    pause, reading = 0.05, Mock(side_effect=Unavailable("The store is down."))
+    monkeypatch.setattr(offers_feed, "RETRY_SECONDS", pause)
+    monkeypatch.setattr(offers_feed, "name_undo_and_redo", reading)
+    with closing(Database(str(tmp_path / "scarlog.db"))) as database:
+        database.migrate()
+        registry = TableRegistry(database, rate_limit=0)
+        id = registry.directory.create_table("Table", "dino-pirates").table
+        sockets = {registry.directory.add_seat(id, Seat("", name, "gm")).seat.id: Mock() for name in "ABC"}
+        table, began = await registry.table(id), time.monotonic()
+        for seat, socket in sockets.items():
+            table.offers.add(socket, seat)
+        await asyncio.sleep(20 * pause)
+        rounds = (time.monotonic() - began) / pause + 2
+        assert reading.call_count <= rounds * len(sockets)
+
+        reading.side_effect = None
+        await until(lambda: all(socket.send.called for socket in sockets.values()))
