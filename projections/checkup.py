@@ -14,6 +14,7 @@ from scarlog.domain.turns import TurnScene
 from scarlog.projections.narration import Narrator
 from scarlog.projections.screen.card import paths
 from scarlog.projections.screen.description import Screen
+from scarlog.projections.screen.forms import field_names
 
 
 def flaws_in_rules(game: Game, narrator: Narrator) -> Iterator[str]:
@@ -55,8 +56,6 @@ def flaws_in_screen(game: Game, screen: Screen, view: Any) -> Iterator[str]:
         if path.partition(".")[0] not in view.__struct_fields__:
             yield f"its card shows `{path}`, which {view.__name__} does not have"
     if attack := screen.attack:
-        known = (
-            {each.name for each in fields(game.steps[attack.type])} if attack.type in game.steps else set()
-        )
-        for name in {"attacker", *attack.quick} - known:
+        known = field_names(game.steps[attack.type]) if attack.type in game.steps else []
+        for name in {"attacker", *attack.quick}.difference(known):
             yield f"its attack bar needs a command `{attack.type}` with the field `{name}`"

@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from scarlog.domain.commit import AnyStep
 from scarlog.domain.seats import Seat
 from scarlog.domain.state import AnyState
-from scarlog.domain.values import fields
 from scarlog.projections.audience import state_view
 from scarlog.projections.commits import CommitProjector
 from scarlog.projections.frames import Frame, MaskedPrompt, TableView
@@ -19,7 +18,7 @@ from scarlog.projections.screen import Action, Attack, Form, Question, Viewer
 from scarlog.projections.screen.actions import usual_question
 from scarlog.projections.screen.card import AnyPart
 from scarlog.projections.screen.description import usual_attack
-from scarlog.projections.screen.forms import DOERS, Field, dice_field, titled
+from scarlog.projections.screen.forms import DOERS, Field, dice_field, field_names, titled
 from scarlog.projections.screen.shared import fit_shared, own_sheet, shared_actions, shared_scene_actions
 from scarlog.projections.screen.viewer import Json, by_purpose, count_dice
 from scarlog.projections.turns import TurnView
@@ -90,9 +89,7 @@ def layout(book: Rulebook) -> Layout:
 def _attack(book: Rulebook) -> tuple[Attack | None, bool]:
     """And whether it takes one `target`."""
     attack = book.screen.attack or usual_attack(book.game)
-    return attack, any(
-        each.name == "target" for each in fields(book.game.steps[attack.type])
-    ) if attack else False
+    return attack, bool(attack and "target" in field_names(book.game.steps[attack.type]))
 
 
 def viewer_for(

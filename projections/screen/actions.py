@@ -12,7 +12,7 @@ from scarlog.domain.notes import Note
 from scarlog.domain.prompts import Settle
 from scarlog.domain.turns import Reorder
 from scarlog.domain.values import fields
-from scarlog.projections.screen.forms import Field, names_an_actor, titled
+from scarlog.projections.screen.forms import Field, field_names, names_an_actor, titled
 from scarlog.projections.screen.viewer import Json, Viewer
 
 _SHOWN_ELSEWHERE = (
@@ -99,14 +99,13 @@ def usual_question(viewer: Viewer, prompt: Any, actor: Any) -> Question:
     answers = [
         _action(viewer, command, {"type": name, "prompt": prompt.id})
         for name, command in viewer.game.steps.items()
-        if "prompt" in _names(command) and viewer.may({"type": name, "prompt": prompt.id})
+        if "prompt" in field_names(command) and viewer.may({"type": name, "prompt": prompt.id})
     ][::-1]
-    choices = _names(viewer.game.steps[answers[-1].command["type"]]) - {"actor"} if answers else set()
-    for usual in answers[-1:]:
-        usual.asks = False
-    return Question(
-        f"{actor.name}: {titled(kind).lower()}", text, answers, choices=sorted(choices), rolls=True
-    )
+    question = Question(f"{actor.name}: {titled(kind).lower()}", text, answers, choices=[], rolls=True)
+    if answers:
+        answers[-1].asks = False
+        question.choices = sorted({*field_names(viewer.game.steps[answers[-1].command["type"]])} - {"actor"})
+    return question
 
 
 def _own_commands(viewer: Viewer) -> Iterator[tuple[str, Any, list[str]]]:
@@ -114,15 +113,11 @@ def _own_commands(viewer: Viewer) -> Iterator[tuple[str, Any, list[str]]]:
     for name, command in viewer.game.steps.items():
         kind = get_origin(command) or command
         if (viewer.is_gm or kind.player_fields is not None) and not (
-            issubclass(kind, _SHOWN_ELSEWHERE) or "prompt" in _names(kind)
+            issubclass(kind, _SHOWN_ELSEWHERE) or "prompt" in field_names(kind)
         ):
             yield name, kind, [each.name for each in fields(kind) if names_an_actor(each.type)]
 
 
 def _action(viewer: Viewer, kind: Any, command: Json) -> Action:
-    asks = bool(_names(kind) - command.keys() or viewer.dice_for(command))
+    asks = bool(set(field_names(kind)) - command.keys() or viewer.dice_for(command))
     return Action(titled(command["type"]), command, asks)
-
-
-def _names(kind: Any) -> set[str]:
-    return {each.name for each in fields(kind)}

@@ -17,7 +17,7 @@ from scarlog.projections.screen.actions import (
     usual_scene_actions,
 )
 from scarlog.projections.screen.card import AnyPart, Figure
-from scarlog.projections.screen.forms import Form, titled
+from scarlog.projections.screen.forms import Form, field_names, titled
 from scarlog.projections.screen.viewer import Json, Viewer
 
 
@@ -74,7 +74,7 @@ def usual_card(view: Any) -> list[AnyPart]:
 
 def usual_attack(game: Game) -> Attack | None:
     for name, command in game.steps.items():
-        names = [each.name for each in fields(command)]
+        names = field_names(command)
         if "attacker" in names and {"target", "targets"} & set(names):
             return Attack(name, [each for each in names if each not in ("attacker", "target", "targets")])
     return None

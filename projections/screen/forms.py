@@ -170,6 +170,10 @@ def dice_field(actor: str, purpose: str, sides: int, count: int, label: str, **m
     return Field("dice", ["dice", actor, purpose], label, min=1, max=sides, count=count, **more)
 
 
+def field_names(kind: Any) -> list[str]:
+    return [each.name for each in fields(kind)]
+
+
 def names_an_actor(kind: Any) -> bool:
     return ID in _unwrap(kind)[2]
 
