@@ -1,13 +1,14 @@
 """The four exports."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Literal
 from unicodedata import category
 
 from msgspec import Struct
 
 from scarlog.projections.exports.archive import write_archive
-from scarlog.projections.exports.pages import write_html, write_markdown
+from scarlog.projections.exports.pages import write_recap
 from scarlog.projections.exports.request import ExportRequest
 from scarlog.projections.exports.spreadsheet import write_csv
 from scarlog.projections.sessions import Session
@@ -25,8 +26,8 @@ class Format(Struct, frozen=True):
 FORMATS: dict[FormatName, Format] = {
     "jsonl": Format("application/jsonl", write_archive),
     "csv": Format("text/csv", write_csv),
-    "md": Format("text/markdown", write_markdown),
-    "html": Format("text/html", write_html),
+    "md": Format("text/markdown", partial(write_recap, "recap.md.jinja")),
+    "html": Format("text/html", partial(write_recap, "recap.html.jinja")),
 }
 
 

@@ -17,15 +17,7 @@ _MARKUP = re.compile(r"[\\`*_\[\]~|#$<>]|&(?=#?\w+;)")
 _LIST_MARKER = re.compile(r"^(\d+(?=[.)])|(?=[-+]))")
 
 
-def write_markdown(request: ExportRequest) -> Iterator[bytes]:
-    return _render("recap.md.jinja", request)
-
-
-def write_html(request: ExportRequest) -> Iterator[bytes]:
-    return _render("recap.html.jinja", request)
-
-
-def _render(template: str, request: ExportRequest) -> Iterator[bytes]:
+def write_recap(template: str, request: ExportRequest) -> Iterator[bytes]:
     # An amend in a later session can change this one, so it is the whole log's hash that vouches for a recap.
     last_seq = request.projector.history.seq
     stream = _template(template).stream(

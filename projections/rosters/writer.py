@@ -24,7 +24,8 @@ def cells_of(book: Rulebook, command: dict[str, Any]) -> dict[str, str]:
 
 def write_roster(book: Rulebook, lines: Sequence[Line]) -> bytes:
     rows = [cells_of(book, line.command) | {"saved_encounter": line.encounter or ""} for line in lines]
-    read = {line.row - 2: line.command for line in _read_back(book, rows)}
+    read_back = read_roster(book, [Grid.of(_table(book, rows))], most=len(rows))
+    read = {line.row - 2: line.command for line in read_back.lines}
     for index, line in enumerate(lines):
         if index not in read or read[index]["sheet"].keys() - line.command["sheet"].keys():
             rows[index] = {
@@ -45,11 +46,6 @@ def _table(book: Rulebook, rows: list[dict[str, str]]) -> list[list[str]]:
 
 def _safe(text: str) -> str:
     return text if re.fullmatch(r"-\d+", text) else inert(text)
-
-
-def _read_back(book: Rulebook, rows: list[dict[str, str]]) -> list[Line]:
-    table = _table(book, rows)
-    return read_roster(book, [Grid.of(table)], most=len(rows)).lines
 
 
 def _missed(wanted: dict[str, Any], read: dict[str, Any]) -> dict[str, Any]:
