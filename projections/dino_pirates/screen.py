@@ -141,28 +141,19 @@ def question(viewer: Viewer, prompt: Any, actor: Any) -> Question:
             f"That makes {prompt.total} against {prompt.difficulty}. ",
             Bold(f"{short}\xa0short." if short > 0 else "Enough!"),
         ]
-        real = Action(
-            "Re-roll with a real die (1\xa0Conviction)",
-            answer("", "reroll").command,
-            True,
-            None if viewer.enters_dice else False,
-        )
-        answers = [real, answer("Re-roll (1\xa0Conviction)", "reroll"), answer("Keep", "keep")]
+        reroll = answer("Re-roll (1\xa0Conviction)", "reroll")
+        real = Action("Re-roll with a real die (1\xa0Conviction)", reroll.command, asks=True)
+        answers = [*([real] if viewer.enters_dice else []), reroll, answer("Keep", "keep")]
         return Question(f"{actor.name} rolled {prompt.die}", text, answers, face=prompt.die)
     against = Bold(str(prompt.difficulty))
+    save = [answer("Roll", "save", hold=True)]
     if isinstance(prompt, SavePrompt):
         harm, bonus = (
             MARKS["X" if prompt.lethal else "/"],
             actor.toughness + prompt.modifier + sum(prompt.wards.values()),
         )
         stakes = f", {harm}. Toughness {bonus:+}."
-        return Question(
-            f"{actor.name} is hit!",
-            ["Save against ", against, stakes],
-            [answer("Roll", "save", hold=True)],
-            rolls=True,
-        )
-    save = [answer("Roll", "save", hold=True)]
+        return Question(f"{actor.name} is hit!", ["Save against ", against, stakes], save, rolls=True)
     if isinstance(prompt, hazards.CheckPrompt):
         what = f"{prompt.check.capitalize()} {'save' if prompt.check in effects.SAVES else 'check'}"
         return Question(f"{actor.name}: {what}", ["Roll against ", against, "."], save, rolls=True)
