@@ -25,6 +25,7 @@ _ON_AN_ABILITY = re.compile(rf"[+-]?\d+ ({'|'.join(f'{each[:3]}|{each}' for each
 _OF_ENERGY = re.compile(rf"\+\d+ ({'|'.join(ENERGY)})\b", re.I)  # in "+6 and +3 acid"
 _ASIDE = re.compile(r",|\b(?:plus|and)\b")
 _UNNAMED = "attack"
+_MOST_NAMESAKES = 100  # far more weapons than a sheet holds, so a longer list is refused anyway
 
 
 def listed_weapons(cell: str) -> list[Weapon]:
@@ -58,7 +59,7 @@ def printed_weapons(cell: str) -> list[Weapon] | Remarked:
             left_out.append(text)
             continue
         weapon, aside = _printed_weapon(text)
-        namesakes = sum(each["name"].startswith(weapon["name"]) for each in weapons)
+        namesakes = sum(each["name"].startswith(weapon["name"]) for each in weapons[:_MOST_NAMESAKES])
         weapons.append(weapon | {"name": f"{weapon['name']} {namesakes + 1}"} if namesakes else weapon)
         left_out += filter(None, [aside])
     return (

@@ -1,0 +1,30 @@
+"""Work grows no faster than its job. It is counted in lines run, which a busy machine does not change."""
+
+import sys
+
+from scarlog.projections.dino_pirates.weapons import printed_weapons
+
+
+def lines_run(job):
+    lines, earlier = 0, sys.gettrace()
+
+    def trace(frame, event, argument):
+        nonlocal lines
+        lines += event == "line"
+        return trace
+
+    job()  # which fills any caches
+    sys.settrace(trace)
+    try:
+        job()
+    finally:
+        sys.settrace(earlier)
+    return lines
+
+
+def assert_linear(job_of_size, size):
+    assert lines_run(job_of_size(4 * size)) < 5 * lines_run(job_of_size(size))
+
+
+def test_a_cell_with_many_weapons():
+    assert_linear(lambda size: lambda: printed_weapons("+1 (bite), " * size), 400)
