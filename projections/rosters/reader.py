@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import count, zip_longest
+from itertools import count
 from typing import Any
 
 import msgspec
@@ -92,12 +92,11 @@ def read_roster(
                 raise TooLarge(f"Row {row[0]}: at most {most:,} rows can be added at once.")
             rows.append(row)
     roster = Roster(grid.name, headings.columns(header, choices.columns))
+    _find_kinds(roster.columns, rows, choices)
     reader = _Reader(book, headings.types, roster, choices, heroes)
-    reader.find_kinds(rows)
+    filled = {index for _, row in (*rows, (start, header)) for index, text in enumerate(row) if text}
     roster.unused_columns = [
-        column.heading
-        for index, column in enumerate(roster.columns)
-        if not column.field and (header[index] or any(row[index : index + 1] > [""] for _, row in rows))
+        column.heading for index, column in enumerate(roster.columns) if not column.field and index in filled
     ]
     roster.flaw = next(_flaws(start, roster.columns), None) or reader.misreading(rows)
     for row in () if roster.flaw else rows:
@@ -106,6 +105,18 @@ def read_roster(
         except ScarlogError as error:
             roster.bad_rows.append(error.with_traceback(None))
     return roster
+
+
+def _find_kinds(columns: list[Column], rows: list[Row], choices: Choices) -> None:
+    """Under any heading, a column that says `PC` or `NPC` in every row gives the kind."""
+    if any(column.field == "kind" for column in columns):
+        return
+    for column, *texts in zip(columns, *(row for _, row in rows), strict=False):
+        if column.field in (None, "type") and column.heading not in choices.columns:
+            words = set(map(str.lower, texts))
+            if words & _HEROES and words <= _HEROES | _FOES:
+                column.field = "kind"
+                return
 
 
 def _flaws(number: int, columns: list[Column]) -> Iterator[str]:
@@ -129,24 +140,15 @@ class _Reader:
         self.game, self.rules, self.types = book.game, book.keepsakes.roster, types
         self.roster, self.choices, self.foe = roster, choices, book.foe
         self.heroes = {hero.name.casefold(): hero for hero in heroes}
+        self.used = [(at, each.field, each.heading) for at, each in enumerate(roster.columns) if each.field]
         self.ids: set[str] = set()
         self.known: dict[tuple[str, str], Any] = {}  # most cells repeat an earlier one
         self.main_types = {field: cells.main_type(kind) for field, kind in types.items()}
 
-    def find_kinds(self, rows: list[Row]) -> None:
-        """Under any heading, a column that says `PC` or `NPC` in every row gives the kind."""
-        columns = self.roster.columns
-        for index, column in enumerate(columns):
-            if column.field in (None, "type") and column.heading not in self.choices.columns:
-                words = {"".join(row[index : index + 1]).lower() for _, row in rows}
-                if words & _HEROES and words <= _HEROES | _FOES and all(c.field != "kind" for c in columns):
-                    column.field = "kind"
-
     def misreading(self, rows: list[Row]) -> str | None:
-        columns = [(index, column.field) for index, column in enumerate(self.roster.columns) if column.field]
         try:
             self.rules.check(
-                {field: [row[index] for _, row in rows if index < len(row)] for index, field in columns}
+                {field: [row[at] for _, row in rows if at < len(row)] for at, field, _ in self.used}
             )
         except Invalid as error:
             return str(error)
@@ -154,21 +156,23 @@ class _Reader:
 
     def line(self, number: int, row: list[str]) -> Line:
         texts, values = {}, {}
-        for index, (text, column) in enumerate(zip_longest(row, self.roster.columns)):
-            if text and column is None:
+        for at, field, heading in self.used:
+            text = row[at] if at < len(row) else ""
+            if text or field == "name":
+                texts[field] = [text]
+                if (value := self._cell(number, field, heading, text)) is not UNSET:
+                    values[field] = value
+        for at in range(len(self.roster.columns), len(row)):
+            if row[at]:
                 raise Invalid(
-                    f"Row {number}, column {index + 1}: {text[:60]!r} lies beyond the header. "
+                    f"Row {number}, column {at + 1}: {row[at][:60]!r} lies beyond the header. "
                     "Give its column a heading, or put quotes around a cell that holds the separator."
                 )
-            if column and column.field and (text or column.field == "name"):
-                texts[column.field] = [text or ""]
-                if (value := self._cell(number, column, text or "")) is not UNSET:
-                    values[column.field] = value
         try:
             self.rules.check(texts)
             return self._line(number, values)
         except ScarlogError as error:
-            headings = {column.field: column.heading for column in self.roster.columns}
+            headings = {field: heading for _, field, heading in self.used}
             named = [headings[field] for field in re.findall(r"`(\w+)`", str(error)) if field in headings]
             raise type(error)(f"Row {number}{f', column {named[0]!r}' if named else ''}: {error}") from None
 
@@ -206,18 +210,17 @@ class _Reader:
         # One of several alike is enough, unless there is something wrong with their number.
         (add if add.actor or add.count > MAX_ACTORS else msgspec.structs.replace(add, count=1)).add(play, 0)
 
-    def _cell(self, number: int, column: Column, text: str) -> Any:
-        assert column.field
-        if (key := (column.field, text)) not in self.known:
+    def _cell(self, number: int, field: str, heading: str, text: str) -> Any:
+        if (key := (field, text)) not in self.known:
             try:
                 self.known[key] = self._value(*key)
             except ValueError as expected:
                 found = f"{text[:60]!r} is not" if text else "the cell is empty, but needs"
-                raise Invalid(f"Row {number}, column {column.heading!r}: {found} {expected}.") from None
+                raise Invalid(f"Row {number}, column {heading!r}: {found} {expected}.") from None
         if not isinstance(value := self.known[key], cells.Remarked):
             return value
         if len(self.roster.remarks) < MAX_REMARKS:
-            self.roster.remarks.append(Remark(number, column.heading, text[:60], value.remark))
+            self.roster.remarks.append(Remark(number, heading, text[:60], value.remark))
         else:
             self.roster.more_remarks += 1
         return value.value

@@ -3,6 +3,7 @@
 import sys
 
 from scarlog.projections.dino_pirates.weapons import printed_weapons
+from tests.support.spreadsheets import read
 
 
 def lines_run(job):
@@ -28,3 +29,7 @@ def assert_linear(job_of_size, size):
 
 def test_a_cell_with_many_weapons():
     assert_linear(lambda size: lambda: printed_weapons("+1 (bite), " * size), 400)
+
+
+def test_a_wide_header_over_short_rows():
+    assert_linear(lambda size: lambda: read("name,level" + "," * 10 * size + "\nMoa" * size), 50)
