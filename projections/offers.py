@@ -203,17 +203,17 @@ def form(book: Rulebook, viewer: Viewer, command: Json, opening: bool = False) -
 
 def correction_form(book: Rulebook, viewer: Viewer, command: Json, step: AnyStep) -> FilledForm:
     """Given the table as it was before the step. It has each die that the edited command could roll."""
-    asked, dice = (
-        list(_fitted(book, viewer, command, correcting=True).fields.values()),
-        viewer.dice_for(command),
-    )
+    asked = list(_fitted(book, viewer, command, correcting=True).fields.values())
+    dice = viewer.dice_for(command)
+    faces: dict[tuple[str, str], list[int]] = {}
+    for die in step.dice:
+        faces.setdefault((die.actor, die.purpose), []).append(die.face)
     if not dice or command == msgspec.json.decode(book.game.upcast(step)):
         rolled = [each for each in by_purpose(count_dice(step.dice)) if each[1] in book.game.purposes]
-        dice = [*rolled, *(each for each in dice if each[:2] not in [die[:2] for die in rolled])]
+        dice = [*rolled, *(each for each in dice if each[:2] not in faces)]
     for actor, purpose, sides, count in dice:
-        faces = [die.face for die in step.dice if (die.actor, die.purpose) == (actor, purpose)]
-        label = _die_label(viewer, actor, purpose)
-        asked.append(dice_field(actor, purpose, sides, count, label, initial=faces or None, group="Dice"))
+        label, initial = _die_label(viewer, actor, purpose), faces.get((actor, purpose))
+        asked.append(dice_field(actor, purpose, sides, count, label, initial=initial, group="Dice"))
     return FilledForm(command, asked)
 
 

@@ -3,7 +3,10 @@
 import sys
 
 from scarlog.projections.dino_pirates.weapons import printed_weapons
+from scarlog.projections.offers import correction_form
+from tests.projections.test_offers import viewer
 from tests.support.spreadsheets import read
+from tests.support.table import Table
 
 
 def lines_run(job):
@@ -33,3 +36,19 @@ def test_a_cell_with_many_weapons():
 
 def test_a_wide_header_over_short_rows():
     assert_linear(lambda size: lambda: read("name,level" + "," * 10 * size + "\nMoa" * size), 50)
+
+
+def crowd(size, **sheet):
+    table = Table()
+    table.send("add_actor", name="Pirate", kind="villain", count=size, sheet=sheet)
+    return table
+
+
+def test_the_correction_of_a_step_with_many_dice():
+    def job_of_size(size):
+        table = crowd(size)
+        before = viewer(table)
+        table.send("start_combat")
+        return lambda: correction_form(table.book, before, {"type": "start_combat"}, table.head.commit)
+
+    assert_linear(job_of_size, 100)
