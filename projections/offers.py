@@ -1,6 +1,7 @@
 """What the pages ask of a game's screen: its layout once, and a seat's offers and forms as needed."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from copy import copy
 from typing import Any
 
 import msgspec
@@ -122,9 +123,11 @@ def basis_of(book: Rulebook, viewer: Viewer) -> object:
 def offers(book: Rulebook, viewer: Viewer, seq: int) -> Offers:
     screen = book.screen
     played = {id: view for id, view in viewer.actors.items() if viewer.plays(id)}
+    on_cards = copy(viewer)
+    on_cards.prominent_only = viewer.is_gm
     actors = {}
     for id, view in played.items():
-        own = [*screen.actions(viewer, view), *own_sheet(viewer, view)]
+        own = [*screen.actions(on_cards, view), *own_sheet(viewer, view)]
         if found := allowed(viewer, (each for each in own if each.prominent or not viewer.is_gm), view):
             actors[id] = found
     oldest: dict[str, Any] = {}

@@ -78,7 +78,8 @@ def actions(viewer: Viewer, who: Any) -> Iterator[Action]:
             )
     note = "One Conviction buys one recovery check."
     yield Action("Recover", {"type": "recover", "actor": who.id, "hold": True}, True, note=note)
-    if isinstance(getattr(getattr(who, "sheet", None), "healing_bonus", None), int):
+    heals = isinstance(getattr(getattr(who, "sheet", None), "healing_bonus", None), int)
+    if heals and not viewer.prominent_only:
         hurt = [each for each in viewer.actors.values() if each is not who and _could_use_healing(each, who)]
         for each in hurt:
             yield Action(f"Heal {each.name}", {"type": "heal", "by": who.id, "target": each.id})

@@ -45,6 +45,7 @@ class Viewer:
         self.is_gm = seat.role == "gm"
         self.enters_dice = self.is_gm or table.player_dice
         self.keeps_sheets = seat.role == "player" and table.player_sheets
+        self.prominent_only = False  # if so, other actions are dropped, so costly ones need not be made
         self._state, self._seat, self._played = state, seat, played
 
     def plays(self, actor: str | None) -> bool:

@@ -3,7 +3,7 @@
 import sys
 
 from scarlog.projections.dino_pirates.weapons import printed_weapons
-from scarlog.projections.offers import correction_form
+from scarlog.projections.offers import correction_form, offers
 from tests.projections.test_offers import viewer
 from tests.support.spreadsheets import read
 from tests.support.table import Table
@@ -52,3 +52,11 @@ def test_the_correction_of_a_step_with_many_dice():
         return lambda: correction_form(table.book, before, {"type": "start_combat"}, table.head.commit)
 
     assert_linear(job_of_size, 100)
+
+
+def test_the_gms_offers_at_a_table_of_healers():
+    def job_of_size(size):
+        table = crowd(size, healing_bonus=2)
+        return lambda: offers(table.book, viewer(table), table.seq)
+
+    assert_linear(job_of_size, 50)
