@@ -10,7 +10,7 @@ from scarlog.domain.dice import Dice
 from scarlog.domain.errors import Forbidden, NotFound
 from scarlog.domain.seats import Seat
 from scarlog.domain.state import A, AnyState, Event, P, S, State
-from scarlog.domain.values import Strict, snake_case
+from scarlog.domain.values import Id, Strict, snake_case
 
 
 class FirstPlay(Struct, frozen=True):
@@ -170,3 +170,14 @@ class Command(Strict, frozen=True, tag_field="type", tag=snake_case):
 
     def decide(self, play: AnyPlay) -> None:
         raise NotImplementedError
+
+
+class ActorCommand(Command, frozen=True):
+    """Something that one character does, which its player may send."""
+
+    player_fields: ClassVar[frozenset[str]] = frozenset({"actor"})
+
+    actor: Id
+
+    def acting(self, play: AnyPlay) -> str:
+        return self.actor

@@ -7,12 +7,13 @@ from msgspec.structs import replace
 from scarlog.domain import turns
 from scarlog.domain.conditions import ConditionAdded
 from scarlog.domain.dino_pirates.checks import Rolled, character, check_bonus
-from scarlog.domain.dino_pirates.conviction import ActorCommand, raise_scene, spend
+from scarlog.domain.dino_pirates.conviction import raise_scene, spend
 from scarlog.domain.dino_pirates.dying import ActingNormally, dying_checks
 from scarlog.domain.dino_pirates.recovery import regenerate
 from scarlog.domain.dino_pirates.state import Combatant, DinoPlay, DinoState
 from scarlog.domain.errors import Refused
 from scarlog.domain.initiative import Groups, take_rolled_places
+from scarlog.domain.play import ActorCommand
 from scarlog.domain.state import ActorEvent, Event, change
 from scarlog.domain.values import Ask, Bonus, Id
 

@@ -1,13 +1,13 @@
 """Conviction: gaining it, spending it, and the limit on spending."""
 
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, Literal
 
 from msgspec.structs import replace
 
 from scarlog.domain.dino_pirates.checks import character
 from scarlog.domain.dino_pirates.state import Combatant, DinoPlay, DinoState, SceneKind
 from scarlog.domain.errors import Refused
-from scarlog.domain.play import Command
+from scarlog.domain.play import ActorCommand, Command
 from scarlog.domain.state import ActorEvent, Event, change
 from scarlog.domain.values import Ask, Id, Name
 
@@ -63,17 +63,6 @@ def spend(play: DinoPlay, id: str, use: Use, note: str | None = None, *, in_scen
 def raise_scene(play: DinoPlay, kind: SceneKind) -> None:
     if play.state.scene.kind not in (kind, "climactic"):
         play.emit(SceneRaised(kind))
-
-
-class ActorCommand(Command, frozen=True):
-    """Something that one character does, which its player may send."""
-
-    player_fields: ClassVar[frozenset[str]] = frozenset({"actor"})
-
-    actor: Id
-
-    def acting(self, play: DinoPlay) -> str:
-        return self.actor
 
 
 class SpendConviction(ActorCommand, frozen=True):

@@ -4,12 +4,12 @@ from typing import Annotated
 
 from scarlog.domain.actors import kill
 from scarlog.domain.dino_pirates.checks import Bonuses, CheckRolled, character, check, check_bonus
-from scarlog.domain.dino_pirates.conviction import ActorCommand, spend
+from scarlog.domain.dino_pirates.conviction import spend
 from scarlog.domain.dino_pirates.marks import mark_dying
 from scarlog.domain.dino_pirates.rerolls import Roll, Saving, call_for, finish_last_scene
 from scarlog.domain.dino_pirates.state import LOWEST_SCORE, Combatant, DinoPlay, DinoState
 from scarlog.domain.errors import Invalid, Refused
-from scarlog.domain.play import Command
+from scarlog.domain.play import ActorCommand, Command
 from scarlog.domain.prompts import cancel_prompt, settle_prompt, waiting
 from scarlog.domain.state import ActorEvent, Prompt, change
 from scarlog.domain.values import Ask, Bonus, Id

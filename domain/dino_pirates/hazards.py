@@ -7,7 +7,6 @@ from scarlog.domain.dino_pirates.abilities import Poisoned, damage_ability
 from scarlog.domain.dino_pirates.checks import Bonuses, CheckRolled, character, check_bonus
 from scarlog.domain.dino_pirates.combat import TurnLost
 from scarlog.domain.dino_pirates.conditions import AddCondition
-from scarlog.domain.dino_pirates.conviction import ActorCommand
 from scarlog.domain.dino_pirates.dying import able_to_act
 from scarlog.domain.dino_pirates.effects import SAVES, Save
 from scarlog.domain.dino_pirates.hits import Hit
@@ -27,7 +26,7 @@ from scarlog.domain.dino_pirates.saves import DamageIgnored
 from scarlog.domain.dino_pirates.sheet import Ability
 from scarlog.domain.dino_pirates.state import Combatant, DinoPlay
 from scarlog.domain.errors import Invalid
-from scarlog.domain.play import Command
+from scarlog.domain.play import ActorCommand, Command
 from scarlog.domain.prompts import open_prompt
 from scarlog.domain.values import Ask, Bonus, Name, Points, Strict, Targets, Wait
 

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from scarlog.domain.dino_pirates.abilities import AbilityRecovered
 from scarlog.domain.dino_pirates.checks import Bonuses, Rolled, character, check_bonus
-from scarlog.domain.dino_pirates.conviction import ActorCommand, spend
+from scarlog.domain.dino_pirates.conviction import spend
 from scarlog.domain.dino_pirates.dying import able_to_act
 from scarlog.domain.dino_pirates.marks import MarkRecovered, clear
 from scarlog.domain.dino_pirates.rerolls import AskGm, AtOnce, Hold, Roll, Stakes, call_for, roll_for
@@ -15,7 +15,7 @@ from scarlog.domain.dino_pirates.sheet import ABILITIES, Ability, stated
 from scarlog.domain.dino_pirates.state import Combatant, DinoPlay
 from scarlog.domain.dino_pirates.track import worst_row
 from scarlog.domain.errors import Invalid, Refused
-from scarlog.domain.play import Command
+from scarlog.domain.play import ActorCommand, Command
 from scarlog.domain.prompts import take_prompt
 from scarlog.domain.state import ActorEvent, Event
 from scarlog.domain.values import Ask, Bonus, Id, Wait

@@ -10,9 +10,9 @@ from scarlog.domain.errors import Invalid, Refused
 from scarlog.domain.fifth_edition.d20 import Mode, Roll, fails_outright, make_test
 from scarlog.domain.fifth_edition.dying import die, lose_concentration
 from scarlog.domain.fifth_edition.state import INCAPACITATING, Ability, FifthPlay, lists
-from scarlog.domain.play import Command
+from scarlog.domain.play import ActorCommand, Command
 from scarlog.domain.state import ActorEvent, Condition
-from scarlog.domain.values import Amount, Ask, Bonus, Id, Name, Points, Strict, Targets, Wait
+from scarlog.domain.values import Amount, Ask, Bonus, Name, Points, Strict, Targets, Wait
 
 FATAL_EXHAUSTION = 6
 _OTHERS = (
@@ -61,16 +61,12 @@ class AddCondition(conditions.AddCondition, frozen=True):
             lose_concentration(play, actor.id)
 
 
-class Concentrate(Command, frozen=True):
+class Concentrate(ActorCommand, frozen=True):
     """Begin or stop concentrating. Unlike `add_condition`, a player may send it."""
 
     player_fields = frozenset({"actor", "stop"})
 
-    actor: Id
     stop: bool = False
-
-    def acting(self, play: FifthPlay) -> str:
-        return self.actor
 
     def decide(self, play: FifthPlay) -> None:
         actor = play.actor(self.actor)

@@ -11,7 +11,7 @@ from scarlog.domain.fifth_edition.damage import Quantity
 from scarlog.domain.fifth_edition.dying import heal
 from scarlog.domain.fifth_edition.state import FifthPlay, FifthState
 from scarlog.domain.formulas import Formula, Total, roll_formula
-from scarlog.domain.play import Command
+from scarlog.domain.play import ActorCommand, Command
 from scarlog.domain.state import ActorEvent, Event, change
 from scarlog.domain.values import Ask, Id, Targets
 
@@ -63,16 +63,12 @@ class GiveTemporary(Aid, frozen=True, kw_only=True):
             play.emit(TemporarySet(id, max(points, play.state.actors[id].temporary_hit_points)))
 
 
-class ShortRest(Command, frozen=True):
+class ShortRest(ActorCommand, frozen=True):
     """One creature rests, and regains what its Hit Point Dice roll."""
 
     player_fields = frozenset({"actor", "roll"})
 
-    actor: Id
     roll: Annotated[Formula, Ask("Hit Point Dice spent", hint="With Constitution, such as 2d8+4.")]
-
-    def acting(self, play: FifthPlay) -> str:
-        return self.actor
 
     def decide(self, play: FifthPlay) -> None:
         (actor,) = living(play, [self.actor])

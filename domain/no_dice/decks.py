@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from scarlog.domain.errors import NotFound, Refused, TooLarge
 from scarlog.domain.no_dice.state import NoDicePlay, NoDiceState
-from scarlog.domain.play import Command
+from scarlog.domain.play import ActorCommand, Command
 from scarlog.domain.state import ActorEvent, Event
-from scarlog.domain.values import Ask, Id, Name
+from scarlog.domain.values import Ask, Name
 
 MAX_DECKS = 50
 MAX_CARDS = 200
@@ -44,16 +44,12 @@ class SetDeck(Command, frozen=True):
             raise TooLarge(f"A table holds at most {MAX_DECKS} decks. Empty one first.")
 
 
-class DrawAction(Command, frozen=True):
+class DrawAction(ActorCommand, frozen=True):
     """An actor with zero intuition picks a category, and chance picks the action."""
 
     player_fields = frozenset({"actor", "deck"})
 
-    actor: Id
     deck: Name
-
-    def acting(self, play: NoDicePlay) -> str:
-        return self.actor
 
     def decide(self, play: NoDicePlay) -> None:
         actor, decks = play.actor(self.actor), play.state.scene.decks
