@@ -1,6 +1,6 @@
 """Prompts: opening, answering, settling and cancelling them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Generic, TypeVar
 
 from scarlog.domain.errors import Refused, TooLarge
@@ -9,6 +9,7 @@ from scarlog.domain.state import ActorEvent, AnyState, P, Prompt
 from scarlog.domain.values import Id
 
 Kind = TypeVar("Kind", bound=Prompt)
+Which = Callable[[Prompt], bool]
 
 MAX_PROMPTS = 1000
 MAX_PROMPTS_EACH = 100  # any change to an actor shows all of its prompts again
@@ -37,6 +38,13 @@ def open_prompt(play: AnyPlay, prompt: Prompt) -> None:
         raise TooLarge(f"{name} has {MAX_PROMPTS_EACH} open prompts. They must be answered or settled first.")
     play.prompts_of(prompt.actor).append(prompt)
     play.emit(PromptOpened(prompt.actor, prompt))
+
+
+def open_or_settle(play: AnyPlay, prompt: Prompt, asks: bool) -> None:
+    if asks:
+        open_prompt(play, prompt)
+    else:
+        prompt.settle(play)
 
 
 def waiting(play: AnyPlay, actor: str | None = None) -> list[Prompt]:
@@ -70,8 +78,8 @@ def settle_prompt(play: AnyPlay, prompt: Prompt) -> None:
     play.dice.blow = blow
 
 
-def settle_prompts(play: AnyPlay, actor: str | None = None) -> None:
-    for prompt in waiting(play, actor):
+def settle_prompts(play: AnyPlay, actor: str | None = None, only: Which | None = None) -> None:
+    for prompt in filter(only, waiting(play, actor)):
         if prompt.id in play.state.prompts:  # an earlier answer may have killed its actor
             settle_prompt(play, prompt)
 
@@ -82,13 +90,9 @@ def _close(play: AnyPlay, prompt: Prompt) -> None:
     play.dice.blow = blow_id(prompt.step, prompt.actor)
 
 
-def cancel_prompt(play: AnyPlay, prompt: Prompt) -> None:
-    play.emit(PromptClosed(prompt.actor, prompt.id, cancelled=True))
-
-
-def cancel_prompts(play: AnyPlay, actor: str) -> None:
-    for prompt in waiting(play, actor):
-        cancel_prompt(play, prompt)
+def cancel_prompts(play: AnyPlay, actor: str, only: Which | None = None) -> None:
+    for prompt in filter(only, waiting(play, actor)):
+        play.emit(PromptClosed(prompt.actor, prompt.id, cancelled=True))
 
 
 class Answer(Command, frozen=True):

@@ -10,7 +10,7 @@ from scarlog.domain.dino_pirates.rerolls import Roll, Saving, call_for, finish_l
 from scarlog.domain.dino_pirates.state import LOWEST_SCORE, Combatant, DinoPlay, DinoState
 from scarlog.domain.errors import Invalid, Refused
 from scarlog.domain.play import ActorCommand, Command
-from scarlog.domain.prompts import cancel_prompt, settle_prompt, waiting
+from scarlog.domain.prompts import cancel_prompts, settle_prompts
 from scarlog.domain.state import ActorEvent, Prompt, change
 from scarlog.domain.values import Ask, Bonus, Id
 
@@ -81,14 +81,13 @@ class DyingPrompt(Saving, frozen=True, tag="dying"):
 def dying_checks(play: DinoPlay, leaving: str | None) -> None:
     for id in [actor.id for actor in play.state.actors.values() if actor.dying and actor.id != leaving]:
         finish_last_scene(play, id)
-        for prompt in _unanswered_checks(play, id):
-            settle_prompt(play, prompt)
+        settle_prompts(play, id, only=_is_dying_check)
         if play.state.actors[id].dying:
             call_for(play, DyingPrompt(play.prompt_id(id), id, play.seq, SURVIVE), None)
 
 
-def _unanswered_checks(play: DinoPlay, id: str) -> list[Prompt]:
-    return [each for each in waiting(play, id) if isinstance(getattr(each, "stakes", each), DyingPrompt)]
+def _is_dying_check(prompt: Prompt) -> bool:
+    return isinstance(getattr(prompt, "stakes", prompt), DyingPrompt)
 
 
 class Strain(Command, frozen=True):
@@ -143,5 +142,4 @@ class Stabilise(Command, frozen=True):
         ).success:
             return
         play.emit(Stabilised(target.id))
-        for prompt in _unanswered_checks(play, target.id):
-            cancel_prompt(play, prompt)
+        cancel_prompts(play, target.id, only=_is_dying_check)

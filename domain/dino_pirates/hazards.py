@@ -27,7 +27,7 @@ from scarlog.domain.dino_pirates.sheet import Ability
 from scarlog.domain.dino_pirates.state import Combatant, DinoPlay
 from scarlog.domain.errors import Invalid
 from scarlog.domain.play import ActorCommand, Command
-from scarlog.domain.prompts import open_prompt
+from scarlog.domain.prompts import open_or_settle
 from scarlog.domain.values import Ask, Bonus, Name, Points, Strict, Targets, Wait
 
 RESILIENCE = 15
@@ -116,10 +116,8 @@ class CheckPrompt(Saving, frozen=True, tag="check", omit_defaults=True):
                 damage_ability(play, id, cost.ability, cost.points)
         if cost.damage_bonus is not None and not (actor := play.state.actors[id]).dead:
             save = Hit(cost.damage_bonus, cost.lethal, cost.damage_type).save(play, actor, self.step)
-            if save and asked:
-                open_prompt(play, save)
-            elif save:
-                save.settle(play)
+            if save:
+                open_or_settle(play, save, asked)
 
 
 class CallCheck(Command, frozen=True):

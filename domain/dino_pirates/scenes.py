@@ -17,7 +17,7 @@ from scarlog.domain.dino_pirates.scene_end import SceneClose, after_recovery
 from scarlog.domain.dino_pirates.state import Combatant, DinoPlay, DinoState, SceneKind
 from scarlog.domain.errors import Refused
 from scarlog.domain.play import Command
-from scarlog.domain.prompts import open_prompt, settle_prompts
+from scarlog.domain.prompts import open_or_settle, settle_prompts
 from scarlog.domain.state import ActorEvent, change
 from scarlog.domain.values import Ask, Id, Wait
 
@@ -60,10 +60,8 @@ def close_scene(
         recovery = RecoveryPrompt(play.prompt_id(actor.id), actor.id, play.seq, DIFFICULTY, close)
         if ask_gm:
             call_for(play, recovery, wait, ask_gm)
-        elif waits:
-            open_prompt(play, recovery)
         else:
-            recovery.settle(play)
+            open_or_settle(play, recovery, waits)
         return
     if not actor.unliving:
         clear(play, actor.id, 1, 2, 3, 4)

@@ -11,6 +11,7 @@ from scarlog.domain.fifth_edition.d20 import Mode, Roll, fails_outright, make_te
 from scarlog.domain.fifth_edition.dying import die, lose_concentration
 from scarlog.domain.fifth_edition.state import INCAPACITATING, Ability, FifthPlay, lists
 from scarlog.domain.play import ActorCommand, Command
+from scarlog.domain.prompts import open_or_settle
 from scarlog.domain.state import ActorEvent, Condition
 from scarlog.domain.values import Amount, Ask, Bonus, Name, Points, Strict, Targets, Wait
 
@@ -117,4 +118,4 @@ class CallCheck(Command, frozen=True):
             prompt = CheckPrompt(
                 play.prompt_id(id), id, play.seq, self.difficulty, self.check, self.on_failure
             )
-            prompt.call(play, asks and not fails_outright(actor, self.check))
+            open_or_settle(play, prompt, asks and not fails_outright(actor, self.check))

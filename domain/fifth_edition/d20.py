@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Struct
 
 from scarlog.domain.fifth_edition.state import Creature, FifthPlay
-from scarlog.domain.prompts import Answer, open_prompt, take_prompt
+from scarlog.domain.prompts import Answer, take_prompt
 from scarlog.domain.state import ActorEvent, Prompt
 from scarlog.domain.values import Ask
 
@@ -80,12 +80,6 @@ class Roll(Prompt, frozen=True):
 
     def settle(self, play: FifthPlay) -> None:
         self.resolve(play, None)
-
-    def call(self, play: FifthPlay, asks: bool) -> None:
-        if asks:
-            open_prompt(play, self)
-        else:
-            self.settle(play)
 
 
 class Save(Answer, frozen=True):

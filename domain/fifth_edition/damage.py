@@ -11,6 +11,7 @@ from scarlog.domain.fifth_edition.dying import die, lose_concentration, mark
 from scarlog.domain.fifth_edition.state import Ability, Creature, FifthPlay, FifthState, lists
 from scarlog.domain.formulas import Formula, Total, roll_formula
 from scarlog.domain.play import Command
+from scarlog.domain.prompts import open_or_settle, open_prompt
 from scarlog.domain.state import ActorEvent, Event, change
 from scarlog.domain.values import Amount, Ask, Id, Name, Strict, Targets, Wait
 
@@ -71,7 +72,8 @@ def take_damage(
             mark(play, id, failures=1 + critical)
         lose_concentration(play, id)
     elif points and before.has("concentrating"):
-        ConcentrationPrompt(play.prompt_id(id), id, step, min(max(points // 2, 10), 30)).call(play, asks)
+        difficulty = min(max(points // 2, 10), 30)
+        open_or_settle(play, ConcentrationPrompt(play.prompt_id(id), id, step, difficulty), asks)
 
 
 def _against(target: Creature, part: Part, saved: bool) -> Part:
@@ -141,7 +143,7 @@ def deal(
             play.prompt_id(id), id, play.seq, save.difficulty, save.ability, save.on_success, plain, critical
         )
         if play.asks(target, wait, "save") and not fails_outright(target, f"{save.ability}_save"):
-            prompt.call(play, asks=True)
+            open_prompt(play, prompt)
         else:
             prompt.roll(play, None, asks)
 

@@ -6,8 +6,8 @@ from scarlog.domain.errors import Refused
 from scarlog.domain.fifth_edition.d20 import Mode, Roll, Tested, roll_d20
 from scarlog.domain.fifth_edition.state import FifthPlay, FifthState
 from scarlog.domain.play import Command
-from scarlog.domain.prompts import cancel_prompt, settle_prompt, waiting
-from scarlog.domain.state import ActorEvent, change
+from scarlog.domain.prompts import cancel_prompts, open_or_settle, settle_prompts
+from scarlog.domain.state import ActorEvent, Prompt, change
 from scarlog.domain.values import Id
 
 DIFFICULTY = 10
@@ -78,22 +78,20 @@ class DeathPrompt(Roll, frozen=True, tag="death"):
 
 
 def call_death_save(play: FifthPlay, id: str) -> None:
-    for prompt in _unanswered(play, id):
-        settle_prompt(play, prompt)
+    settle_prompts(play, id, only=_is_death_save)
     actor = play.state.actors[id]
     # Asked even of one who is well, so that the step knows of its player if an amend brings it down.
     asks = play.asks(actor, None, "death")
     if actor.dying:
-        DeathPrompt(play.prompt_id(id), id, play.seq, DIFFICULTY).call(play, asks)
+        open_or_settle(play, DeathPrompt(play.prompt_id(id), id, play.seq, DIFFICULTY), asks)
 
 
 def drop_death_saves(play: FifthPlay, id: str) -> None:
-    for prompt in _unanswered(play, id):
-        cancel_prompt(play, prompt)
+    cancel_prompts(play, id, only=_is_death_save)
 
 
-def _unanswered(play: FifthPlay, id: str) -> list[DeathPrompt]:
-    return [each for each in waiting(play, id) if isinstance(each, DeathPrompt)]
+def _is_death_save(prompt: Prompt) -> bool:
+    return isinstance(prompt, DeathPrompt)
 
 
 class Stabilise(Command, frozen=True):
