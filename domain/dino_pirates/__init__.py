@@ -1,6 +1,6 @@
 """The damage rules of Dino-Pirates of Ninja Island, one file to a chapter."""
 
-from typing import Any
+from typing import Any, get_args
 
 from scarlog.domain.actors import RemoveActor
 from scarlog.domain.dino_pirates import (
@@ -31,7 +31,7 @@ _PURPOSES = [
     *("save", "attack", "confirm", "recovery", "conviction", "dying"),
     *("initiative", "strength", "craft", "medicine", "reroll", "check", "resilience", "miss_chance"),
 ]
-_ROLLS = saves.SavePrompt, recovery.RecoveryPrompt, hazards.CheckPrompt, dying.DyingPrompt
+_Awaited = saves.SavePrompt | recovery.RecoveryPrompt | hazards.CheckPrompt | dying.DyingPrompt
 
 
 def _as_then_played(command: dict[str, Any]) -> dict[str, Any]:
@@ -43,16 +43,7 @@ def _as_then_played(command: dict[str, Any]) -> dict[str, Any]:
 GAME = Game(
     actor=Combatant,
     scene=DinoScene,
-    prompts=[
-        *_ROLLS,
-        rerolls.RerollPrompt[
-            saves.SavePrompt
-            | recovery.RecoveryPrompt
-            | hazards.CheckPrompt
-            | dying.DyingPrompt
-            | hazards.Resilience
-        ],
-    ],
+    prompts=[*get_args(_Awaited), rerolls.RerollPrompt[_Awaited | hazards.Resilience]],
     add_actor=roster.AddCombatant,
     commands=[
         *(roster.SetCombatant, RemoveActor),

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from scarlog.domain.actors import kill
-from scarlog.domain.dino_pirates.checks import Bonuses, CheckRolled, character, check, check_bonus
+from scarlog.domain.dino_pirates.checks import Bonuses, character, check, check_bonus
 from scarlog.domain.dino_pirates.conviction import spend
 from scarlog.domain.dino_pirates.marks import mark_dying
 from scarlog.domain.dino_pirates.rerolls import Roll, Saving, call_for, finish_last_scene
@@ -69,12 +69,10 @@ class DyingPrompt(Saving, frozen=True, tag="dying"):
     def resolve(self, play: DinoPlay, roll: Roll) -> None:
         if not (actor := play.state.actors[self.actor]).dying:
             return
-        bonus, added = roll.bonuses or self.bonuses(actor)
-        lives = roll.die + bonus >= SURVIVE and not actor.unliving
-        play.emit(CheckRolled(actor.id, roll.die, roll.entered, bonus, "dying", SURVIVE, lives, added=added))
-        if not lives:
+        rolled = self.judge(play, roll, able=not actor.unliving)
+        if not rolled.success:
             kill(play, actor.id)
-        elif roll.die + bonus >= STABLE:
+        elif rolled.total >= STABLE:
             play.emit(Stabilised(actor.id))
 
 

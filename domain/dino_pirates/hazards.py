@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from scarlog.domain.actors import living
 from scarlog.domain.dino_pirates.abilities import Poisoned, damage_ability
-from scarlog.domain.dino_pirates.checks import Bonuses, CheckRolled, character, check_bonus
+from scarlog.domain.dino_pirates.checks import Bonuses, character, check_bonus
 from scarlog.domain.dino_pirates.combat import TurnLost
 from scarlog.domain.dino_pirates.conditions import AddCondition
 from scarlog.domain.dino_pirates.dying import able_to_act
@@ -83,23 +83,8 @@ class CheckPrompt(Saving, frozen=True, tag="check", omit_defaults=True):
     def resolve(self, play: DinoPlay, roll: Roll) -> None:
         finish_last_scene(play, self.actor)
         actor, cost = play.state.actors[self.actor], self.on_failure
-        bonus, added = roll.bonuses or self.bonuses(actor)
         able = self.check in SAVES or getattr(actor.sheet, self.check) is not None
-        success = able and roll.die + bonus >= self.difficulty
-        play.emit(
-            CheckRolled(
-                actor.id,
-                roll.die,
-                roll.entered,
-                bonus,
-                "check",
-                self.difficulty,
-                success,
-                None,
-                self.check,
-                added=added,
-            )
-        )
+        success = self.judge(play, roll, able, self.check).success
         # A player who answers this is asked for the save too. It is noted even on a success, for an amend.
         asked = cost.damage_bonus is not None and play.answering and play.asks(actor, None, "save")
         if not success:
@@ -157,14 +142,7 @@ class Resilience(Stakes, frozen=True, tag="resilience"):
 
     def resolve(self, play: DinoPlay, roll: Roll) -> None:
         actor = play.state.actors[self.actor]
-        bonus, added = roll.bonuses or self.bonuses(actor)
-        success = roll.die + bonus >= self.difficulty and not actor.lacks("wisdom")
-        play.emit(
-            CheckRolled(
-                actor.id, roll.die, roll.entered, bonus, self.purpose, self.difficulty, success, added=added
-            )
-        )
-        if success:
+        if self.judge(play, roll, able=not actor.lacks("wisdom")).success:
             return
         if actor.unliving or actor.immune_to("non_lethal"):
             play.emit(DamageIgnored(actor.id, "immune"))

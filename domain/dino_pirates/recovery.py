@@ -84,14 +84,14 @@ class RecoveryPrompt(Stakes, frozen=True, tag="recovery"):
             play.emit(AbilityRecovered(actor.id, max(ABILITIES, key=lambda each: damage.get(each, 0))))
 
 
+def _stakes(play: DinoPlay, id: str, healer_bonus: int | None = None) -> RecoveryPrompt:
+    return RecoveryPrompt(play.prompt_id(id), id, play.seq, DIFFICULTY, healer_bonus=healer_bonus)
+
+
 class RecoveryCheck(Command, frozen=True, kw_only=True):
     ability: Annotated[Ability | None, Ask("Spend the check on")] = None  # rather than on a mark
     reroll: AtOnce = False
     hold: Hold = False
-
-    def stakes(self, play: DinoPlay, id: str, healer_bonus: int | None = None) -> RecoveryPrompt:
-        _needing_a_check(play, id)
-        return RecoveryPrompt(play.prompt_id(id), id, play.seq, DIFFICULTY, healer_bonus=healer_bonus)
 
     def roll(self, play: DinoPlay, stakes: RecoveryPrompt, bought: bool = False) -> None:
         actor = play.state.actors[stakes.actor]
@@ -117,9 +117,9 @@ class Recover(RecoveryCheck, frozen=True, kw_only=True):
         if self.prompt and not self.actor:
             self.roll(play, take_prompt(play, self.prompt, RecoveryPrompt))
         elif self.actor and not self.prompt:
-            stakes = self.stakes(play, self.actor)
+            _needing_a_check(play, self.actor)
             spend(play, self.actor, "recovery")
-            self.roll(play, stakes, bought=True)
+            self.roll(play, _stakes(play, self.actor), bought=True)
         else:
             raise Invalid("`recover` needs either `prompt` or `actor`.")
 
@@ -131,7 +131,8 @@ class GrantRecovery(RecoveryCheck, frozen=True, kw_only=True):
     bonus: Annotated[Bonus | None, Ask("Healer's bonus, if any")] = None
 
     def decide(self, play: DinoPlay) -> None:
-        self.roll(play, self.stakes(play, self.actor, self.bonus))
+        _needing_a_check(play, self.actor)
+        self.roll(play, _stakes(play, self.actor, self.bonus))
 
 
 class Determination(ActorCommand, frozen=True):
@@ -171,10 +172,7 @@ class Heal(Command, frozen=True):
         if target.visibility == "open":  # a refusal would tell of a masked one's sheet
             _needing_a_check(play, target.id)
         play.emit(HealingGiven(target.id, healer.id))
-        stakes = RecoveryPrompt(
-            play.prompt_id(target.id), target.id, play.seq, DIFFICULTY, healer_bonus=bonus
-        )
-        call_for(play, stakes, self.wait, self.ask_gm)
+        call_for(play, _stakes(play, target.id, bonus), self.wait, self.ask_gm)
 
 
 def regenerate(play: DinoPlay, leaving: str | None) -> None:

@@ -4,7 +4,7 @@ from typing import Annotated, ClassVar, Generic, TypeVar
 
 from msgspec import Struct
 
-from scarlog.domain.dino_pirates.checks import Bonuses
+from scarlog.domain.dino_pirates.checks import Bonuses, CheckRolled
 from scarlog.domain.dino_pirates.conviction import spend, why_not_spend
 from scarlog.domain.dino_pirates.state import Combatant, DinoPlay
 from scarlog.domain.errors import Invalid, Refused
@@ -45,6 +45,14 @@ class Stakes(Prompt, frozen=True):
 
     def settle(self, play: DinoPlay) -> None:
         self.resolve(play, _first_roll(play, self))
+
+    def judge(self, play: DinoPlay, roll: Roll, able: bool, check: str | None = None) -> CheckRolled:
+        """Record the roll as a check. One who is not `able` fails, whatever the die."""
+        bonus, added = roll.bonuses or self.bonuses(play.state.actors[self.actor])
+        success = able and roll.die + bonus >= self.difficulty
+        seen = self.actor, roll.die, roll.entered, bonus, self.purpose, self.difficulty
+        play.emit(rolled := CheckRolled(*seen, success, check=check, added=added))
+        return rolled
 
 
 class Saving(Stakes, frozen=True):
