@@ -56,12 +56,9 @@ def living(play: Play[A, Any, Any], ids: list[str]) -> list[A]:
     """A command's targets. If an amend has killed or removed some, the rest are still its targets."""
     if len(set(ids)) < len(ids):
         raise Invalid("`targets` names an actor twice. Send the command again for a second time.")
-    left = (
-        [id for id in ids if id in play.state.actors and not play.state.actors[id].dead]
-        if play.replaying
-        else []
-    )
-    targets = [play.actor(id) for id in left or ids]
+    if play.replaying:
+        ids = [id for id in ids if id in play.state.actors and not play.state.actors[id].dead] or ids
+    targets = [play.actor(id) for id in ids]
     for target in targets:
         if target.dead:
             raise Refused(f"{target.name} is dead. The GM can undo that, or edit the sheet (`set_actor`).")

@@ -111,10 +111,9 @@ class _RecordedDice(Dice):
 
     def _new(self, actor: str, purpose: str, sides: int) -> Die:
         key = self._key(actor, purpose, sides)
-        if not self._times[key] and (die := self._of_blows.get(key)):
-            self._times[key] += 1
-            return Die(actor, purpose, die.face, die.entered, sides, self.blow)
         self._times[key] += 1
+        if self._times[key] == 1 and (die := self._of_blows.get(key)):
+            return Die(actor, purpose, die.face, die.entered, sides, self.blow)
         face = derive(self._seed, key, self._times[key]) % sides + 1
         self.derived.append(Die(actor, purpose, face, False, sides, self.blow))
         return self.derived[-1]

@@ -31,14 +31,11 @@ def after_recovery(play: DinoPlay, id: str, close: SceneClose) -> None:
     actors = play.state.actors
     if close.kind == "climactic" and actors[id].conviction < actors[id].conviction_max:
         play.emit(ConvictionGained(id, "scene"))
-    wants_more = close.kind != "ordinary" and actors[id].conviction < actors[id].conviction_max
-    real = close.conviction_die and not play.dice.has_entered(id, "conviction")
-    die = Die(id, "conviction", close.conviction_die or 0, entered=True) if real else None
-    if (
-        wants_more
-        and check(play, actors[id], "conviction", "charisma", CONVICTION_DIFFICULTY, die=die).success
-    ):
-        play.emit(ConvictionGained(id, "scene"))
+    if close.kind != "ordinary" and actors[id].conviction < actors[id].conviction_max:
+        real = close.conviction_die and not play.dice.has_entered(id, "conviction")
+        die = Die(id, "conviction", close.conviction_die or 0, entered=True) if real else None
+        if check(play, actors[id], "conviction", "charisma", CONVICTION_DIFFICULTY, die=die).success:
+            play.emit(ConvictionGained(id, "scene"))
 
     lacking = close.carry_over - actors[id].track[0].count("X")
     if lacking > 0 and close.kind != "climactic":

@@ -95,15 +95,12 @@ class EndScene(scenes.EndScene, frozen=True):
             fallen = self.fallen != "recover" and is_fallen_foe(actor)
             if fallen and self.fallen == "clear":
                 play.emit(ActorRemoved(actor.id))
-            elif actor.dead or actor.is_object:
-                if actor.away:
-                    shake_off(play, actor)
-            elif fallen:
+            elif fallen and not actor.dead:
                 if not actor.left_lying or actor.carry_over or actor.loses_turn or actor.poison:
                     play.emit(LeftLying(actor.id))
             elif actor.away:
                 shake_off(play, actor)
-            else:
+            elif not (actor.dead or actor.is_object):
                 close_scene(play, actor, kind, self.wait, self.ask_gm)
 
 
