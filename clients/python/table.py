@@ -133,11 +133,9 @@ class Table:
     async def story(self, after: int = 0) -> tuple[dict[int, list[str]], int]:
         """The sentences of each later step that stands, and the seq after which to go on with commits."""
         pages = [await self._get("/story", StoryPage, after=after, limit=LOG_PAGE)]
-        while (last := pages[-1]) and last.more:
+        while (last := pages[-1]).more:
             pages.append(await self._get("/story", StoryPage, after=last.steps[-1].seq, limit=LOG_PAGE))
-        if not (pages[0] and last):
-            raise Unavailable("The connection was closed.")
-        return {step.seq: step.text for page in pages if page for step in page.steps}, pages[0].seq
+        return {step.seq: step.text for page in pages for step in page.steps}, pages[0].seq
 
     async def _read(self, queue: asyncio.Queue[Update]) -> AsyncIterator[Update]:
         while not (self._error and queue.empty()):
@@ -158,21 +156,19 @@ class Table:
                 yield update
 
     async def _logged(self, after: int, upto: int) -> AsyncIterator[Commit]:
-        while after < upto:
-            page = await self._page("/log", after=after, limit=LOG_PAGE)
-            for commit in page.commits:
-                if commit.seq <= upto:  # later ones come by the socket
-                    yield commit
-            after = page.commits[-1].seq if page.more else upto
+        with suppress(Unavailable):  # closing the table ends its readers quietly
+            while after < upto:
+                page = await self._get("/log", LogPage, after=after, limit=LOG_PAGE)
+                for commit in page.commits:
+                    if commit.seq <= upto:  # later ones come by the socket
+                        yield commit
+                after = page.commits[-1].seq if page.more else upto
 
     async def _newest(self, upto: int) -> Commit | None:
-        return next(iter((await self._page("/audit", before=upto + 1, limit=1)).commits), None)
+        return next(iter((await self._get("/audit", LogPage, before=upto + 1, limit=1)).commits), None)
 
-    async def _page(self, route: str, **query: int) -> LogPage:
-        return await self._get(route, LogPage, **query) or LogPage([], more=False)
-
-    async def _get(self, route: str, kind: type[T], **query: int) -> T | None:
-        """It waits out passing failures, and gives None once the table has been closed."""
+    async def _get(self, route: str, kind: type[T], **query: int) -> T:
+        """It waits out passing failures, so it raises `Unavailable` only once the table has been closed."""
         pauses, tries = _backoff(), 1
         while self.status != "closed":
             try:
@@ -181,7 +177,7 @@ class Table:
             except (Unavailable, RateLimited, TimeoutError):
                 tries = min(tries + 1, 6)
                 await asyncio.sleep(next(pauses))
-        return None
+        raise Unavailable("The connection was closed.")
 
     async def _ask(self, id: str | None, **fields: Any) -> Json:
         id = id or secrets.token_hex(12)
