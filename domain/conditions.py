@@ -14,6 +14,7 @@ from scarlog.domain.values import Ask, Bonus, Id, Name, Points
 MAX_CONDITIONS = 30  # on one actor
 
 Cause = Literal["removed", "time", "scene"]
+Timed = dict[str | None, list[tuple[str, str]]]  # by turn, the actor and name of each that began in it
 
 
 def key_of(name: str) -> str:
@@ -85,13 +86,21 @@ def end_conditions(play: AnyPlay, ids: Iterable[str], cause: Cause, *until: Unti
                 play.emit(ConditionEnded(actor.id, each.name, cause))
 
 
-def due_at_turn(state: AnyState, turn: str, round: int) -> list[ActorEvent]:
+def clocks_by_turn(state: AnyState) -> Timed:
+    """Hundreds of turns may go by in one step, so the clocks are searched once for them all."""
+    timed: Timed = {}
+    for id, own in state.scene.clocks.items():
+        for name, clock in own.items():
+            timed.setdefault(clock.turn, []).append((id, name))
+    return timed
+
+
+def due_at_turn(state: AnyState, turn: str, round: int, timed: Timed) -> list[ActorEvent]:
     """What runs down just before a turn, whether or not its actor can take it."""
     return [ConditionEnded(turn, name, "time") for name in state.actors[turn].awaiting_turn()] + [
         _run_down(id, condition)
-        for id, own in state.scene.clocks.items()
-        for name, clock in own.items()
-        if clock.turn == turn and clock.round < round and id in state.actors
+        for id, name in timed.get(turn, ())
+        if (clock := state.scene.clocks.get(id, {}).get(name)) and clock.round < round and id in state.actors
         if (condition := state.actors[id].condition(name)) and condition.rounds
     ]
 

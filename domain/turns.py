@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self
 from msgspec import Struct
 from msgspec.structs import replace
 
-from scarlog.domain.conditions import due_at_round, due_at_turn, end_conditions
+from scarlog.domain.conditions import clocks_by_turn, due_at_round, due_at_turn, end_conditions
 from scarlog.domain.errors import Refused
 from scarlog.domain.play import AnyPlay, Command, NoTurns
 from scarlog.domain.state import ActorEvent, AnyState, Clock, Event, Scene
@@ -108,9 +108,9 @@ def foreseen(state: AnyState) -> tuple[AnyState, list[ActorEvent]]:
         return state, []
     ahead = [(id, scene.round) for id in scene.still_to_act()]
     ahead += [(id, scene.round + 1) for id in (None, *scene.ids())]
-    draft, events = state.draft(), []
+    draft, events, timed = state.draft(), [], clocks_by_turn(state)
     for id, round in ahead:
-        for event in due_at_turn(draft, id, round) if id else due_at_round(draft, round):
+        for event in due_at_turn(draft, id, round, timed) if id else due_at_round(draft, round):
             event.apply(draft)
             events.append(event)
         if id == turn:
@@ -169,9 +169,10 @@ class NextRound(Command, frozen=True):
     def decide(self, play: AnyPlay) -> None:
         rules, scene = _rules(play), play.state.scene
         rules.end_turn(play)
+        timed = clocks_by_turn(play.state)
         for id in scene.still_to_act() if scene.round else list(play.state.actors):
             if scene.round:
-                _emit(play, due_at_turn(play.state, id, scene.round))
+                _emit(play, due_at_turn(play.state, id, scene.round, timed))
             rules.skip_turn(play, id)
         if scene.round:
             rules.next_round(play)
@@ -264,8 +265,9 @@ class Turns(NoTurns):
 
     def pass_turn(self, play: AnyPlay, ids: list[str]) -> bool:
         """Give the turn to the first of these who can take one. Returns whether anyone could."""
+        timed = clocks_by_turn(play.state)
         for id in ids:
-            _emit(play, due_at_turn(play.state, id, play.state.scene.round))
+            _emit(play, due_at_turn(play.state, id, play.state.scene.round, timed))
             if play.state.actors[id].takes_turns:
                 self.begin_turn(play, id)
                 return True

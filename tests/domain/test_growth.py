@@ -1,4 +1,6 @@
-"""A step on many actors must not record something for each pair of them."""
+"""A step on many actors must not record or work out something for each pair of them."""
+
+import sys
 
 import pytest
 
@@ -26,3 +28,34 @@ def test_reinforcements_join_a_fight_in_one_order(rules):
     assert (sorted(scene["order"]), scene["turn"]) == (sorted(table.state()["actors"]), turn)
     totals = [scene.get("initiative", {}).get(id, 0) for id in scene["order"]]
     assert totals == sorted(totals, reverse=True)
+
+
+def lines_run(table, type, **fields):
+    """How many lines of the rules a command takes, which unlike its time is the same at every run."""
+    lines, outer = 0, sys.gettrace()
+
+    def trace(frame, event, _):
+        nonlocal lines
+        lines += event == "line"
+        return trace if frame.f_globals.get("__name__", "").startswith("scarlog.domain") else None
+
+    sys.settrace(trace)
+    try:
+        table.send(type, **fields)
+    finally:
+        sys.settrace(outer)
+    return lines
+
+
+@pytest.mark.parametrize(("command", "condition"), [("next_round", "shaken"), ("next_turn", "unconscious")])
+def test_turns_that_go_by_together_do_not_each_search_every_timed_condition(command, condition):
+    def work(foes):
+        table = Table()
+        table.add("chen", initiative_bonus=99)
+        table.send("add_actor", name="Rat", kind="minion", count=foes)
+        table.send("start_combat")
+        rats, cost = table.state()["scene"]["order"][1:], {"condition": condition, "rounds": 5}
+        table.send("call_check", targets=rats, check="will", difficulty=99, on_failure=cost)
+        return lines_run(table, command)
+
+    assert work(120) < 4.5 * work(30)
