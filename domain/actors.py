@@ -7,7 +7,7 @@ from msgspec import Meta
 from msgspec.structs import asdict, replace
 
 from scarlog.domain.errors import IdReused, Invalid, Refused, TooLarge
-from scarlog.domain.names import names_for, renamed_by
+from scarlog.domain.names import Names
 from scarlog.domain.play import AnyPlay, Command, Play
 from scarlog.domain.prompts import cancel_prompts
 from scarlog.domain.state import A, Actor, ActorEvent, AnyState
@@ -86,7 +86,7 @@ class AddActor(Command, frozen=True):
     def decide(self, play: AnyPlay) -> None:
         play.turns.arrive(play, self.add(play, 0))
 
-    def add(self, play: AnyPlay, made_before: int) -> list[str]:
+    def add(self, play: AnyPlay, made_before: int, in_use: Names | None = None) -> list[str]:
         """Gives their ids. They have yet to join any combat."""
         if len(play.state.actors) + self.count > MAX_ACTORS:
             raise TooLarge(f"A table holds at most {MAX_ACTORS} actors. Remove some first.")
@@ -95,12 +95,14 @@ class AddActor(Command, frozen=True):
         if self.actor in play.state.actors:
             raise IdReused(f"The table already has an actor with the id {self.actor!r}.")
         visibility = self.visibility or ("open" if self.kind == "hero" else "masked")
-        names = names_for(play, self.name, self.count, visibility == "hidden")
-        for id, name in renamed_by(play, set(names)):
+        in_use = in_use or Names(play)
+        names = in_use.choose(self.name, self.count, visibility == "hidden")
+        for id, name in in_use.displace(names):
             play.emit(ActorSet(id, {"name": name}, replace(play.state.actors[id], name=name)))
         ids = [self.actor or play.make_id(made_before + index) for index in range(self.count)]
         for id, name in zip(ids, names, strict=True):
             play.emit(ActorAdded(id, self.create(id=id, name=name, kind=self.kind, visibility=visibility)))
+        in_use.note(play.state.actors[id] for id in ids)
         return ids
 
 
@@ -145,9 +147,9 @@ class AddActors(Command, Generic[Add, Set], frozen=True):
             raise Invalid("`actors` needs at least one actor.")
         for update in self.updates:
             update.decide(play)
-        made, ids = 0, []
+        made, ids, in_use = 0, [], Names(play)
         for line in self.actors:
-            ids += line.add(play, made)
+            ids += line.add(play, made, in_use)
             made += 0 if line.actor else line.count
         play.turns.arrive(play, ids)
 

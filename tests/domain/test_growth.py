@@ -59,3 +59,17 @@ def test_turns_that_go_by_together_do_not_each_search_every_timed_condition(comm
         return lines_run(table, command)
 
     assert work(120) < 4.5 * work(30)
+
+
+@pytest.mark.parametrize("name", ["Rat", "Rat number {}"])
+@pytest.mark.parametrize("amended", [False, True])
+def test_a_rosters_lines_do_not_each_read_every_name(name, amended):
+    def work(foes):
+        table = Table()
+        table.send("note", text="Rats.")
+        table.send("add_actor", name="Rat", kind="minion", count=foes, visibility="hidden")
+        roster = [{"type": "add_actor", "name": name.format(n), "kind": "minion"} for n in range(foes)]
+        lines = lines_run(table, "add_actors", actors=roster)
+        return lines_run(table, "amend", seq=1, strike=True) if amended else lines
+
+    assert work(120) < 4.5 * work(30)
