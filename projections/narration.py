@@ -36,6 +36,10 @@ class Cast:
         name: str = (self.after.get(id) or self.before[id]).name
         return name
 
+    def actor(self, id: str) -> Any:
+        """As the step leaves it, or as the step found it if it has gone."""
+        return self.after.get(id) or self.before[id]
+
     def is_open(self, id: str | None) -> bool:
         """Open all through the step."""
         first, last = self.before.get(id or ""), self.after.get(id or "")

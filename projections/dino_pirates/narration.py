@@ -60,7 +60,7 @@ def _why(added: dict[str, int]) -> str:
 
 
 def _result(cast: Cast, actor: str, row: int, lethal: bool) -> str:
-    return (OBJECT if cast.after[actor].kind == "object" else LETHAL if lethal else NON_LETHAL)[row - 1]
+    return (OBJECT if cast.actor(actor).kind == "object" else LETHAL if lethal else NON_LETHAL)[row - 1]
 
 
 def _marks(marks: str) -> str:
@@ -185,7 +185,7 @@ def _save(event: saves.SaveRolled, cast: Cast) -> str:
     if event.row is None:
         return f"{rolled}: no damage."
     why = ", but a natural 20 holds it to row 1" if event.spared else ""
-    if cast.after[event.actor].kind == "minion":
+    if cast.actor(event.actor).kind == "minion":
         why = ", and any miss fells a minion" if event.row == 4 else ", and the attacker picks a lesser row"
     result = _result(cast, event.actor, event.row, event.lethal).capitalize()
     return f"{rolled}, missing by {event.difficulty - event.die - event.bonus}{why}: {result}."
@@ -297,8 +297,9 @@ def _ability_damaged(event: abilities.AbilityDamaged, cast: Cast) -> str:
     name, ability = cast.name(event.actor), event.ability.capitalize()
     if not event.points:
         return f"{name} has no Constitution, and ignores damage to {ability}."
-    now = cast.after[event.actor].damaged_score(event.ability)
-    return f"{name} loses {counted(event.points, 'point')} of {ability}, down to {now:+}."
+    actor = cast.after.get(event.actor)  # the end of a scene may clear it away
+    now = f", down to {actor.damaged_score(event.ability):+}" if actor else ""
+    return f"{name} loses {counted(event.points, 'point')} of {ability}{now}."
 
 
 @says(abilities.AbilityRecovered)

@@ -5,7 +5,7 @@ import pytest
 from scarlog.domain.errors import Forbidden, Invalid
 from tests.support.rules import DinoTable, NoDiceTable, events, refused
 from tests.support.spreadsheets import actors_in
-from tests.support.table import player
+from tests.support.table import Table, player
 
 CHEN = player("chen")
 
@@ -337,3 +337,28 @@ def test_a_no_dice_maximum_that_is_lowered_and_raised_heals_nobody(stat, maximum
     for most in maximums:
         table.send("set_actor", actor="ada", sheet={"strength": most})
     assert table.stats()[0] == left
+
+
+@pytest.mark.parametrize(
+    ("blow", "told"),
+    [
+        ({"type": "attack", "damage_bonus": 30, "lethal": False}, "any miss fells a minion"),
+        (
+            {
+                "type": "call_check",
+                "check": "will",
+                "difficulty": 40,
+                "on_failure": {"ability": "wisdom", "points": 9},
+            },
+            "Ninja loses 9 points of Wisdom.",
+        ),
+    ],
+)
+def test_a_scene_can_end_by_settling_a_foes_prompt_and_clearing_it_away(blow, told):
+    table = Table()
+    table.add("ninja", "minion", "open")
+    table.send(**blow, targets=["ninja"], ask_gm=True)
+    frame = table.send("end_scene", fallen="clear")
+    assert table.state()["actors"] == {}
+    assert told in " ".join(frame["text"])
+    assert frame["text"] == table.told_players["text"]
