@@ -180,7 +180,7 @@ class Connection(WebSocket):
             self.allow_messages_of(MAX_MESSAGE)
             table.subscribe(self, seat, hello.vtt)
             if hello.offers and seat.role != "spectator":
-                table.offers.add(self, seat.id)
+                table.offers.add(self, seat)
 
     def _report(self, error: Exception, request: bytes) -> None:
         try:

@@ -16,6 +16,7 @@ from scarlog.domain.commit import Head
 from scarlog.domain.errors import Damaged, Unavailable
 from scarlog.domain.history import History, Log
 from scarlog.domain.landmarks import LandmarkCache
+from scarlog.domain.seats import Role, Seat
 from scarlog.projections.commits import CommitProjector
 from scarlog.projections.offers import Offers, basis_of, name_undo_and_redo, offers, viewer_for
 from scarlog.projections.rulebook import Rulebook
@@ -33,9 +34,12 @@ logger = structlog.get_logger()
 class _Followers:
     """One seat's sockets, which share the work."""
 
-    def __init__(self) -> None:
-        self.sent: dict[Subscriber, Offers | None] = {}  # to each, without its seq
-        self.basis: object = None  # of the offers that were last worked out
+    def __init__(self, role: Role) -> None:
+        self.role = role
+        self.sockets: set[Subscriber] = set()
+        self.newcomers: set[Subscriber] = set()  # those that have been sent no offers yet
+        self.sent: Offers | None = None  # to all the others, without its seq
+        self.basis: object = None  # of those
 
 
 class OffersFeed:
@@ -45,19 +49,21 @@ class OffersFeed:
         self._book, self._seating, self._head = book, seating, head
         self._history = partial(History, book.game, log, landmarks=landmarks)
         self._seats: dict[str, _Followers] = {}
-        self._due: dict[str, _Followers] = {}
-        self._task: asyncio.Task[None] | None = None
+        # A queue for each role that has work, so that a GM waits behind no number of players.
+        self._queues: dict[Role, tuple[dict[str, _Followers], asyncio.Task[None]]] = {}
         self._retry: asyncio.TimerHandle | None = None
 
-    def add(self, subscriber: Subscriber, seat_id: str) -> None:
-        followers = self._seats.setdefault(seat_id, _Followers())
-        followers.sent[subscriber] = None
-        self._send_soon({seat_id: followers})
+    def add(self, subscriber: Subscriber, seat: Seat) -> None:
+        followers = self._seats.setdefault(seat.id, _Followers(seat.role))
+        followers.sockets.add(subscriber)
+        followers.newcomers.add(subscriber)
+        self._send_soon({seat.id: followers})
 
     def remove(self, subscriber: Subscriber, seat_id: str) -> None:
         if followers := self._seats.get(seat_id):
-            followers.sent.pop(subscriber, None)
-            if not followers.sent:
+            followers.sockets.discard(subscriber)
+            followers.newcomers.discard(subscriber)
+            if not followers.sockets:
                 del self._seats[seat_id]
 
     def table_changed(self, head: Head) -> None:
@@ -66,14 +72,17 @@ class OffersFeed:
             self._send_soon(self._seats)
 
     def _send_soon(self, seats: dict[str, _Followers]) -> None:
-        self._due |= seats
-        self._task = self._task or asyncio.create_task(self._send_due())
+        for seat_id, followers in seats.items():
+            if (role := followers.role) not in self._queues:
+                self._queues[role] = {}, asyncio.create_task(self._send_due(role))
+            self._queues[role][0][seat_id] = followers
 
-    async def _send_due(self) -> None:
-        while self._due:
-            seat_id = next(iter(self._due))
+    async def _send_due(self, role: Role) -> None:
+        due, _ = self._queues[role]
+        while due:
+            seat_id = next(iter(due))
             try:
-                await self._send(seat_id, self._due.pop(seat_id))
+                await self._send(seat_id, due.pop(seat_id))
             except Unavailable:
                 if self._retry:  # each retry tries every seat, so one for each failure would multiply
                     self._retry.cancel()
@@ -82,31 +91,29 @@ class OffersFeed:
                 )
             except Exception:  # a fault in a game's screen must not stop the other seats'
                 logger.exception("offers could not be worked out", table=self._seating.table.id, seat=seat_id)
-            if self._due:
+            if due:
                 await asyncio.sleep(0)  # or a table with many seats would hold up the others
-        self._task = None
+        del self._queues[role]
 
     async def _send(self, seat_id: str, followers: _Followers) -> None:
-        seating, head, sent = self._seating, self._head, followers.sent
-        if not (sent and (seat := seating.seats.get(seat_id))):
+        seating, head, newcomers = self._seating, self._head, followers.newcomers.copy()
+        if not (followers.sockets and (seat := seating.seats.get(seat_id))):
             return
-        sockets, has_newcomer = list(sent), None in sent.values()
         # A step's own commit frame gives its headline, which is all that Undo then needs.
-        labelled = seat.role == "gm" and (has_newcomer or not (head.commit and head.commit.is_step))
+        labelled = seat.role == "gm" and (newcomers or not (head.commit and head.commit.is_step))
         viewer = partial(viewer_for, self._book, head.state, seat, seating.played, seating.table)
-        known = None if has_newcomer else followers.basis
-        job = partial(
-            self._work_out, viewer, head.seq, known, self._history(head.seq, head.state) if labelled else None
-        )
+        history = self._history(head.seq, head.state) if labelled else None
+        job = partial(self._work_out, viewer, head.seq, None if newcomers else followers.basis, history)
         is_quick = not labelled and len(head.state.actors) + len(head.state.prompts) <= SMALL_TABLE
         followers.basis, found = job() if is_quick else await asyncio.to_thread(job)
         if not found:
             return
-        same, frame = replace(found, seq=0), websocket_message(found)
-        for socket in sockets:
-            if socket in sent and (labelled or sent[socket] != same):
-                sent[socket] = same
-                socket.send(frame)
+        was, followers.sent = followers.sent, replace(found, seq=0)
+        followers.newcomers -= newcomers  # any that came meanwhile get offers as new as their welcome
+        waiting = followers.sockets - followers.newcomers if labelled or followers.sent != was else newcomers
+        frame = websocket_message(found) if waiting else b""
+        for socket in waiting:
+            socket.send(frame)
 
     def _work_out(
         self, make_viewer: Callable[[], Viewer], seq: int, known: object, history: History | None

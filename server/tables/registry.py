@@ -73,6 +73,8 @@ class TableRegistry:
         self.database.backend.hint([table.id])
         if not table.seating.add(added):
             await self._refresh(table.id)
+        elif added.seat.actors:  # whose dice are now their player's to roll
+            table.offers.table_changed(table.head)
 
     async def maintain(self) -> None:
         loop = asyncio.get_running_loop()

@@ -122,7 +122,7 @@ async def test_retries_do_not_multiply_while_the_store_is_down(tmp_path, monkeyp
         sockets = {registry.directory.add_seat(id, Seat("", name, "gm")).seat.id: Mock() for name in "ABC"}
         table, began = await registry.table(id), time.monotonic()
         for seat, socket in sockets.items():
-            table.offers.add(socket, seat)
+            table.offers.add(socket, table.seating.seat(seat))
         await asyncio.sleep(20 * pause)
         rounds = (time.monotonic() - began) / pause + 2
         assert reading.call_count <= rounds * len(sockets)
