@@ -1,6 +1,6 @@
 // Signing in with a seat's link, or with the table's invitation.
 import { Api, connect, parseLink } from "/client/scarlog.js";
-import { h } from "/web/lib/dom.js";
+import { button, h } from "/web/lib/dom.js";
 import { formView } from "/web/lib/form.js";
 import { Screen } from "/web/lib/screen.js";
 import { landing, showInvitation } from "/web/screens/join.js";
@@ -44,7 +44,7 @@ export function showJoin(root, seat) {
       "div.answers",
       {},
       screen.button("button.gold", `Sign back in as ${left.name}`, async () => seat.signIn(left.token)),
-      h("button.link", { type: "button", onclick: forget }, "Forget that seat"),
+      button("button.link", "Forget that seat", forget),
     );
   };
   /** @type {Screen} */

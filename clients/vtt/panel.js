@@ -1,5 +1,5 @@
 // The table in a frame beside the map, put together from the pages' own components.
-import { h } from "/web/lib/dom.js";
+import { button, h } from "/web/lib/dom.js";
 import { askFor, select } from "/web/lib/form.js";
 import { recall, remember } from "/web/lib/keyring.js";
 import { followTheme } from "/web/lib/theme.js";
@@ -168,12 +168,7 @@ class Panel {
         latest && h("section.latest", { "aria-label": "Just now" }, story(latest.text)),
         h("div.cards", {}, cards),
         h("section.side", {}, h("h2", {}, "Log"), this.#log.view()),
-        h(
-          "p.hint",
-          {},
-          `Signed in as ${seat.name}. `,
-          h("button.link", { type: "button", onclick: this.#signOut }, "Sign out"),
-        ),
+        h("p.hint", {}, `Signed in as ${seat.name}. `, button("button.link", "Sign out", this.#signOut)),
         h("div.dock", {}, prompts, Boolean(aiming) && attack?.view()),
       ),
     );

@@ -23,6 +23,14 @@ export function h(tag, props = {}, ...children) {
   return { tag, props, children: flatten(children) };
 }
 
+/**
+ * One that submits no form. A button that changes the table is a `Screen`'s, which guards against double taps.
+ * @param {string} tag @param {Child} label @param {(event: any) => unknown} onclick @param {Props} [props]
+ */
+export function button(tag, label, onclick, props) {
+  return h(tag, { type: "button", onclick, ...props }, label);
+}
+
 /** @param {Element} root @param {Child} content */
 export function render(root, content) {
   /** @type {(() => void)[]} */

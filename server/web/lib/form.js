@@ -1,5 +1,5 @@
 // A form is a list of fields, each of which names a place in the JSON that it will send.
-import { h } from "./dom.js";
+import { button, h } from "./dom.js";
 import { Shown, sentence, title } from "./words.js";
 
 /**
@@ -198,8 +198,8 @@ export function formView(screen, content, label, submit) {
       (/** @type {any} */ { target }) => target.closest("details")?.setAttribute("open", ""),
       true,
     );
-  const button = label && h("footer", {}, h("button.primary", { "aria-disabled": screen.busy }, label));
-  return h("form", { onsubmit, mounted }, content, button);
+  const footer = label && h("footer", {}, h("button.primary", { "aria-disabled": screen.busy }, label));
+  return h("form", { onsubmit, mounted }, content, footer);
 }
 
 /**
@@ -343,16 +343,14 @@ function rowsControl(field, items, set) {
           replace({ ...item, [name]: value ?? undefined }),
         ),
       ),
-      h("button.quiet", { type: "button", onclick: () => replace() }, `Remove ${noun}`),
+      button("button.quiet", `Remove ${noun}`, () => replace()),
     );
   });
   const blank = Object.fromEntries(
     fields.filter((each) => each.required).map(({ path, initial }) => [path[0], initial]),
   );
-  const add = h(
-    "button",
-    { type: "button", onclick: () => set([...items, blank]) },
-    `Add a${/^[aeiou]/.test(noun) ? "n" : ""} ${noun}`,
+  const add = button("button", `Add a${/^[aeiou]/.test(noun) ? "n" : ""} ${noun}`, () =>
+    set([...items, blank]),
   );
   return h("div.rows", { key: String(field.path) }, views, add);
 }

@@ -1,4 +1,4 @@
-import { h, render } from "./dom.js";
+import { button, h, render } from "./dom.js";
 import { Shown, sentence } from "./words.js";
 
 /**
@@ -25,7 +25,7 @@ export class Screen {
   #told;
   /** @type {Promise<boolean> | undefined} The last of a run of taps, and whether it succeeded. */
   #queued;
-  /** @type {{ button: unknown, at: number } | undefined} */
+  /** @type {{ target: unknown, at: number } | undefined} */
   #repeated;
   #working = false;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
@@ -134,13 +134,13 @@ export class Screen {
   repeatable(tag, label, prepare, { off = false, ...props } = {}) {
     // Another button's tap or work holds it up, but its own does not.
     const blocked = () => off || (this.busy && !this.#queued);
-    const onclick = (/** @type {Event} */ { currentTarget: button }) => {
+    const onclick = (/** @type {Event} */ { currentTarget: target }) => {
       const last = this.#repeated;
-      if (blocked() || (last?.button === button && performance.now() - last.at < BOUNCE)) return;
-      this.#repeated = { button, at: performance.now() };
+      if (blocked() || (last?.target === target && performance.now() - last.at < BOUNCE)) return;
+      this.#repeated = { target, at: performance.now() };
       this.queue(prepare());
     };
-    return h(tag, { type: "button", "aria-disabled": blocked(), "data-off": off, onclick, ...props }, label);
+    return button(tag, label, onclick, { "aria-disabled": blocked(), "data-off": off, ...props });
   }
 
   /**
@@ -169,11 +169,7 @@ export class Screen {
    */
   button(tag, label, work, { off = false, ...props } = {}) {
     const onclick = () => off || this.tap(work);
-    return h(
-      tag,
-      { type: "button", "aria-disabled": off || this.busy, "data-off": off, onclick, ...props },
-      label,
-    );
+    return button(tag, label, onclick, { "aria-disabled": off || this.busy, "data-off": off, ...props });
   }
 
   /** A handler that changes only this screen. @param {(event: any) => unknown} change */
@@ -200,7 +196,7 @@ export class Screen {
   /** @param {string} title @param {string} warning @param {() => Promise<unknown>} work @param {string} [prompt] */
   confirm(title, warning, work, prompt) {
     const yes = () => this.button("button.danger", title, () => work().then(this.close));
-    const no = h("button", { type: "button", onclick: this.close }, "Go back");
+    const no = button("button", "Go back", this.close);
     this.open({ title, body: () => [h("p", {}, warning), h("footer", {}, no, yes())], prompt });
   }
 
@@ -232,7 +228,7 @@ export class Screen {
         "header",
         {},
         h("h2", {}, dialog.title),
-        h("button.close", { type: "button", "aria-label": "Close", onclick: this.close }),
+        button("button.close", null, this.close, { "aria-label": "Close" }),
       ),
       this.#notices(),
       h("div.dialog-body", {}, dialog.body()),
@@ -242,6 +238,6 @@ export class Screen {
 
 /** @param {string} text @param {(event: Event) => void} onclick */
 function dismissible(text, onclick) {
-  const close = h("button.close", { type: "button", "aria-label": "Dismiss", onclick });
+  const close = button("button.close", null, onclick, { "aria-label": "Dismiss" });
   return h("p.error", {}, h("span", {}, text), close);
 }

@@ -1,4 +1,4 @@
-import { h } from "./dom.js";
+import { button } from "./dom.js";
 import { recall, remember } from "./keyring.js";
 
 const system = matchMedia("(prefers-color-scheme: dark)");
@@ -15,10 +15,5 @@ export function themeButton() {
     dataset.theme = dataset.theme === "dark" ? "light" : "dark";
     remember("theme", dataset.theme);
   };
-  return h("button.theme", {
-    type: "button",
-    "aria-label": "Light or dark",
-    title: "Light or dark",
-    onclick,
-  });
+  return button("button.theme", null, onclick, { "aria-label": "Light or dark", title: "Light or dark" });
 }

@@ -1,5 +1,5 @@
 // The GM's actors: as cards, or as a compact list in turn order.
-import { h } from "../lib/dom.js";
+import { button, h } from "../lib/dom.js";
 import { recall, remember } from "../lib/keyring.js";
 import { card, row } from "../table/card.js";
 import { CROWD, sides } from "./frame.js";
@@ -89,7 +89,7 @@ export class Board {
           value: this.#search,
           oninput,
         }),
-        h("button.small", { type: "button", "aria-pressed": this.compact, onclick: this.toggle }, "Compact"),
+        button("button.small", "Compact", this.toggle, { "aria-pressed": this.compact }),
       ]
     );
   }
@@ -149,7 +149,7 @@ export class Board {
           found.length
             ? `${found.length} of ${all.length}. `
             : `Nobody here is called “${this.#search.trim()}”. `,
-          h("button.link", { type: "button", onclick: () => this.#find("") }, "Show everyone"),
+          button("button.link", "Show everyone", () => this.#find("")),
         ),
       this.compact ? this.#list([...heroes, ...others], search) : sections(),
     ];
@@ -183,10 +183,7 @@ export class Board {
     const standing = group.filter((actor) => !context.isDown(actor)).map(({ id }) => id);
     const onclick = () => attack?.chooseTargets(standing);
     const all =
-      attack &&
-      !context.past &&
-      standing.length > 1 &&
-      h("button.link", { type: "button", onclick }, "Target all");
+      attack && !context.past && standing.length > 1 && button("button.link", "Target all", onclick);
     return h(
       "div.copies",
       { key: group[0].id, role: "group", "aria-label": name },

@@ -1,5 +1,5 @@
 // What the screens have in common.
-import { h } from "../lib/dom.js";
+import { button, h } from "../lib/dom.js";
 import { themeButton } from "../lib/theme.js";
 
 /** @typedef {import("../table/context.js").TableContext} TableContext */
@@ -40,16 +40,11 @@ export function upNext(context, tapped) {
     return context.memo(`place ${id}`, [actor, id === turn, total], () => {
       const label = [context.nameOf(id), total !== false && [" ", h("small", {}, total)]];
       // Tab passes them by, or a long order would stand between the buttons and the cards.
-      const props = {
-        type: "button",
-        tabindex: -1,
-        title: "Show its card",
-        onclick: () => tapped?.(id),
-      };
+      const props = { tabindex: -1, title: "Show its card" };
       return h(
         "li",
         { key: id, "aria-current": id === turn, "data-down": actor && context.isDown(actor) },
-        tapped ? h("button", props, label) : label,
+        tapped ? button("button", label, () => tapped(id), props) : label,
       );
     });
   });

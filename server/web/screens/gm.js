@@ -1,5 +1,5 @@
 // The GM's screen.
-import { h } from "../lib/dom.js";
+import { button, h } from "../lib/dom.js";
 import { AttackBar } from "../table/attack.js";
 import { promptsView } from "../table/prompts.js";
 import { Timeline } from "../table/timeline.js";
@@ -64,17 +64,11 @@ export function screenFor(context, asked) {
       masthead(
         context.table.info.name,
         undo.view(),
-        h(
-          "button",
-          {
-            type: "button",
-            "aria-keyshortcuts": "/",
-            title: "Press / to type, or ? for all keys",
-            onclick: commandLine,
-          },
-          "Type…",
-        ),
-        h("button", { type: "button", "aria-keyshortcuts": "L", onclick: library }, "Library"),
+        button("button", "Type…", commandLine, {
+          "aria-keyshortcuts": "/",
+          title: "Press / to type, or ? for all keys",
+        }),
+        button("button", "Library", library, { "aria-keyshortcuts": "L" }),
         players.button(),
         recordsButton(context),
       ),

@@ -1,6 +1,6 @@
 // The library's dialog: search it, bring creatures and encounters on, and take it elsewhere.
 import { Api } from "/client/scarlog.js";
-import { h } from "../lib/dom.js";
+import { button, h } from "../lib/dom.js";
 import { save } from "../lib/files.js";
 import { askFor, select, several, text } from "../lib/form.js";
 import { seats } from "../lib/keyring.js";
@@ -49,7 +49,7 @@ export function openLibrary(context, marked = []) {
     const { shelf, name, summary, heroes } = entry;
     const copies = found && found.copies > 1 ? ` ${found.copies}` : "";
     /** @param {string} tag @param {string} label @param {() => Promise<unknown>} work */
-    const button = (tag, label, work) =>
+    const action = (tag, label, work) =>
       context.button(tag, label, work, { "aria-label": `${label}: ${name}` });
     const remove = async () =>
       context.confirm(`Remove ${name}`, "It leaves the library for good. Any at the table stay.", () =>
@@ -65,9 +65,9 @@ export function openLibrary(context, marked = []) {
         shelf === "encounters" && [" ", h("span.tag", {}, "Encounter")],
         h("p.hint", {}, summary),
       ),
-      !heroes && button("button.small", `Add${copies} hidden`, () => add(entry, true)),
-      button("button.small", `Add${copies} in sight`, () => add(entry, false)),
-      button("button.link", "Remove", remove),
+      !heroes && action("button.small", `Add${copies} hidden`, () => add(entry, true)),
+      action("button.small", `Add${copies} in sight`, () => add(entry, false)),
+      action("button.link", "Remove", remove),
     );
   };
 
@@ -112,10 +112,10 @@ export function openLibrary(context, marked = []) {
       "footer.actions",
       {},
       spreadsheetPicker(context, "Add a spreadsheet", "library"),
-      h("button", { type: "button", onclick: () => askForEncounter(context, marked) }, "Save an encounter…"),
+      button("button", "Save an encounter…", () => askForEncounter(context, marked)),
       context.button("button", "Copy to another table…", () => askWhereTo(context)),
       context.button("button", "Download", download),
-      h("button.quiet", { type: "button", onclick: () => askToEmpty(context) }, "Empty…"),
+      button("button.quiet", "Empty…", () => askToEmpty(context)),
     ),
   ];
   context.open({ title: "Library", body, wide: true });

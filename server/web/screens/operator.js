@@ -1,6 +1,6 @@
 // The operator's list of tables.
 import { Api } from "/client/scarlog.js";
-import { h } from "../lib/dom.js";
+import { button, h } from "../lib/dom.js";
 import { filePicker } from "../lib/files.js";
 import { askFor, Form, formView, select, text } from "../lib/form.js";
 import { forgetSeats, keepSeat, remember, seatPage, seats } from "../lib/keyring.js";
@@ -104,11 +104,7 @@ export function showOperator(root, token) {
           `${games[table.rules]?.title ?? table.rules} · ${count(table.seq, "step")} · made ${WHEN.format(new Date(table.created_at))} · ${table.id}`,
         ),
       ),
-      h(
-        "button.quiet",
-        { type: "button", "aria-label": `Delete ${table.name}`, onclick: () => remove(table) },
-        "Delete",
-      ),
+      button("button.quiet", "Delete", () => remove(table), { "aria-label": `Delete ${table.name}` }),
       screen.button("button", "Open", () => open(table), { "aria-label": `Open ${table.name}` }),
     );
 
@@ -117,8 +113,8 @@ export function showOperator(root, token) {
     h(
       "div.actions",
       {},
-      h("button.primary", { type: "button", onclick: create }, "New table"),
-      h("button", { type: "button", onclick: sample }, "Try a sample fight"),
+      button("button.primary", "New table", create),
+      button("button", "Try a sample fight", sample),
       filePicker("Import an archive", ".jsonl", restore),
     ),
     listed.length

@@ -1,6 +1,6 @@
 // A player's phone: their own character first, and whatever needs a thumb at the bottom.
 import { randomId } from "/client/scarlog.js";
-import { h } from "../lib/dom.js";
+import { button, h } from "../lib/dom.js";
 import { AttackBar } from "../table/attack.js";
 import { card } from "../table/card.js";
 import { Log, story } from "../table/log.js";
@@ -68,11 +68,7 @@ export function screenFor(context) {
         aiming = true;
         attack?.chooseAttacker(id);
       };
-      return h(
-        "button.primary",
-        { key: id, type: "button", onclick },
-        able.length > 1 ? `${name} attacks` : "Attack",
-      );
+      return button("button.primary", able.length > 1 ? `${name} attacks` : "Attack", onclick, { key: id });
     };
     const open = aiming && attack?.attacker && able.includes(attack.attacker);
     return [
@@ -104,7 +100,7 @@ export function screenFor(context) {
         `Welcome back, ${name}. The GM has been asked to give you ${context.nameOf(claim)}’s seat.`,
       );
     if (context.offers.new_hero)
-      return h("p.empty", {}, h("button.primary", { type: "button", onclick: makeHero }, "Make your hero…"));
+      return h("p.empty", {}, button("button.primary", "Make your hero…", makeHero));
     return h("p.empty", {}, `Welcome, ${name}. Your character will appear here when the GM gives you one.`);
   };
 

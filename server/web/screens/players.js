@@ -1,5 +1,5 @@
 // The GM's view of the seats: the QR code, who is here, and whom they play.
-import { h } from "../lib/dom.js";
+import { button, h } from "../lib/dom.js";
 import { askFor, check, named, select, several, text } from "../lib/form.js";
 import { few } from "../lib/words.js";
 
@@ -32,7 +32,7 @@ export class Players {
     const players = this.#seats.filter(({ role }) => role === "player");
     const here = players.filter(({ connected }) => connected).length;
     const label = players.length ? `Players ${here}/${players.length}` : "Invite players";
-    return h("button", { type: "button", onclick: () => this.#context.attempt(() => this.#open()) }, label);
+    return button("button", label, () => this.#context.attempt(() => this.#open()));
   }
 
   /** Players who have asked for their seats back. */
@@ -175,9 +175,8 @@ export class Players {
             "div.actions",
             {},
             context.button("button", "Stream overlay", overlay),
-            h("button", { type: "button", onclick: () => this.#askForSeat() }, "Add a seat…"),
-            this.#seats.length > 2 &&
-              h("button", { type: "button", onclick: () => this.#askToClear() }, "Clear seats…"),
+            button("button", "Add a seat…", () => this.#askForSeat()),
+            this.#seats.length > 2 && button("button", "Clear seats…", () => this.#askToClear()),
           ),
           h(
             "p",
@@ -226,9 +225,9 @@ export class Players {
       { key: seat.id },
       h("div", {}, h("b", {}, seat.name), h("p.hint", {}, plays)),
       h("span.tag", { "data-tag": seat.connected ? "here" : "away" }, seat.connected ? "Connected" : "Away"),
-      h("button.link", { type: "button", "aria-label": `Edit ${seat.name}`, onclick: edit }, "Edit"),
+      button("button.link", "Edit", edit, { "aria-label": `Edit ${seat.name}` }),
       seat.id !== context.table.seat.id &&
-        h("button.link", { type: "button", "aria-label": `Revoke ${seat.name}`, onclick: revoke }, "Revoke"),
+        button("button.link", "Revoke", revoke, { "aria-label": `Revoke ${seat.name}` }),
     );
   }
 

@@ -1,5 +1,5 @@
 // Ending a session, and taking the log home.
-import { h } from "../lib/dom.js";
+import { button, h } from "../lib/dom.js";
 import { save } from "../lib/files.js";
 import { askFor, check, Form, select, text } from "../lib/form.js";
 
@@ -17,11 +17,7 @@ const heading = (context) => (context.isGm ? "Session" : "Recap");
 
 /** @param {TableContext} context */
 export function recordsButton(context) {
-  return h(
-    "button",
-    { type: "button", onclick: () => context.attempt(() => openRecords(context)) },
-    heading(context),
-  );
+  return button("button", heading(context), () => context.attempt(() => openRecords(context)));
 }
 
 /** @param {TableContext} context @param {string} [news] */
@@ -89,9 +85,9 @@ async function openRecords(context, news) {
       h(
         "div.actions",
         {},
-        last && !last.ended && h("button.primary", { type: "button", onclick: end }, "End the session…"),
-        last && h("button", { type: "button", onclick: retitle }, "Edit the title…"),
-        h("button", { type: "button", onclick: rename }, "Rename the table…"),
+        last && !last.ended && button("button.primary", "End the session…", end),
+        last && button("button", "Edit the title…", retitle),
+        button("button", "Rename the table…", rename),
         h("a.button", { href: "/" }, "Other tables, or import"),
       ),
     form.view(),

@@ -1,5 +1,5 @@
 // Bringing actors to the table, by a form or from a spreadsheet, and taking them away.
-import { h } from "../lib/dom.js";
+import { button, h } from "../lib/dom.js";
 import { save } from "../lib/files.js";
 import { askFor, select, several } from "../lib/form.js";
 import { VISIBILITIES } from "../table/card.js";
@@ -79,15 +79,11 @@ export function rosterButtons(context, attack) {
     h(
       "footer",
       {},
-      h(
-        "button",
-        { type: "button", onclick: () => changeSeveral(context, attack) },
-        "Hide, reveal or remove several…",
-      ),
+      button("button", "Hide, reveal or remove several…", () => changeSeveral(context, attack)),
     ),
   ];
   return [
     context.offer([{ label: "Add", command: { type: "add_actor" }, asks: true }]),
-    h("button", { type: "button", onclick: () => context.open({ title: "Roster", body }) }, "Roster…"),
+    button("button", "Roster…", () => context.open({ title: "Roster", body })),
   ];
 }

@@ -1,5 +1,5 @@
 // The sample fight, played one captioned step at a time.
-import { h } from "../lib/dom.js";
+import { button, h } from "../lib/dom.js";
 
 /** Returns its view, which is empty once the GM plays a step of their own. @param {import("../table/context.js").TableContext} context */
 export function sampleFight(context) {
@@ -35,7 +35,7 @@ export function sampleFight(context) {
         context.button("button", "Play the rest", () => playWhile(() => true)),
         context.button("button.primary", "Play it", step),
       ],
-      h("button.close", { type: "button", "aria-label": "Close the sample", onclick: dismiss }),
+      button("button.close", null, dismiss, { "aria-label": "Close the sample" }),
     );
   };
 }

@@ -1,5 +1,5 @@
 // Attacker, target, go.
-import { h } from "../lib/dom.js";
+import { button, h } from "../lib/dom.js";
 import { formView } from "../lib/form.js";
 import { same } from "../lib/same.js";
 import { few } from "../lib/words.js";
@@ -88,11 +88,8 @@ export class AttackBar {
     if (this.#context.isGone(actor)) return null;
     const { id, name } = actor;
     const props = { "aria-label": `Attacker: ${name}`, "aria-pressed": this.attacker?.id === id };
-    const attacker = h(
-      "button.attacker",
-      { type: "button", onclick: () => this.chooseAttacker(id), ...props },
-      h("span", {}, "Attacker"),
-    );
+    const choose = () => this.chooseAttacker(id);
+    const attacker = button("button.attacker", h("span", {}, "Attacker"), choose, props);
     return h("div.pickers", {}, this.#context.plays(id) && attacker, this.#targetButton(actor, "Target"));
   }
 
@@ -110,7 +107,7 @@ export class AttackBar {
     const onclick = this.#context.update(() => {
       this.#listed = Infinity;
     });
-    const more = standing.length > 0 && h("button", { type: "button", onclick }, `${standing.length} more…`);
+    const more = standing.length > 0 && button("button", `${standing.length} more…`, onclick);
     return h("div.pickers.aim", {}, buttons, more);
   }
 
@@ -122,11 +119,11 @@ export class AttackBar {
       const others = this.#struck ? [] : this.targets.filter((target) => target !== id);
       this.chooseTargets(aimedAt && !this.#struck ? others : [...others, id]);
     };
-    return h(
-      "button.target",
-      { key: id, type: "button", "aria-label": `Target: ${name}`, "aria-pressed": aimedAt, onclick },
-      h("span", {}, label),
-    );
+    return button("button.target", h("span", {}, label), onclick, {
+      key: id,
+      "aria-label": `Target: ${name}`,
+      "aria-pressed": aimedAt,
+    });
   }
 
   /** @param {{ extra?: import("../lib/dom.js").Child, closed?: () => void }} [options]
@@ -154,8 +151,7 @@ export class AttackBar {
       attacker ? h("b", {}, attacker.name) : h("i", {}, ready ? "No attacker" : "Tap an attacker"),
       h("span.arrow", { role: "img", "aria-label": "against" }),
       ready ? h("b", {}, few(targets.map((id) => context.nameOf(id)))) : h("i", {}, "tap a target"),
-      (attacker || ready) &&
-        h("button.close", { type: "button", "aria-label": "Clear the attack", onclick: clear }),
+      (attacker || ready) && button("button.close", null, clear, { "aria-label": "Clear the attack" }),
     );
     const { number, opposite } = this.#attack;
     const oppose = async () => {
@@ -166,20 +162,12 @@ export class AttackBar {
       this.#struck = true;
       closed?.();
     };
+    const more = async () => this.#askForMore((await form.settled()).command, closed);
     const go = h(
       "div.go",
       {},
       opposite && context.button("button", opposite[0], oppose, { off: !ready }),
-      h(
-        "button",
-        {
-          type: "button",
-          onclick: () =>
-            context.attempt(async () => this.#askForMore((await form.settled()).command, closed)),
-          disabled: !ready,
-        },
-        "More…",
-      ),
+      button("button", "More…", () => context.attempt(more), { disabled: !ready }),
       h(
         "button.primary",
         { "aria-disabled": !ready || context.busy, "data-off": !ready },

@@ -1,5 +1,5 @@
 // A tapped box or bar: why it is marked and, for a GM, the game's overrides.
-import { h } from "../lib/dom.js";
+import { button, h } from "../lib/dom.js";
 import { sentence } from "../lib/words.js";
 import { story } from "./log.js";
 
@@ -19,7 +19,7 @@ export function openBox(context, actor, box, place, label) {
       showStep?.(seq);
     };
     return showStep
-      ? h("button.link.seq", { type: "button", "aria-label": `View step ${seq}`, onclick }, seq)
+      ? button("button.link.seq", seq, onclick, { "aria-label": `View step ${seq}` })
       : h("b.seq", {}, seq);
   };
 

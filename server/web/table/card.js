@@ -1,5 +1,5 @@
 // One actor at a glance, and the menu behind its name.
-import { h } from "../lib/dom.js";
+import { button, h } from "../lib/dom.js";
 import { signed, title } from "../lib/words.js";
 import { openBox } from "./box.js";
 import { saveToLibrary } from "./library.js";
@@ -127,12 +127,9 @@ function framed(tag, context, actor, attack, more, content) {
       (tag) =>
         tag && h("span.tag", { key: tag, "data-tag": tag, mounted: tag === "turn" && reveal }, title(tag)),
     );
-    const onclick = () => openMenu(context, id);
-    const button = h(
-      "button.name",
-      { type: "button", "aria-haspopup": "dialog", onclick },
-      h("span", {}, name),
-    );
+    const menu = button("button.name", h("span", {}, name), () => openMenu(context, id), {
+      "aria-haspopup": "dialog",
+    });
     const props = {
       key: id,
       "aria-label": name,
@@ -148,7 +145,7 @@ function framed(tag, context, actor, attack, more, content) {
     return h(
       tag,
       props,
-      content(h("h3", { title: name }, isGm && !past ? button : name), tags),
+      content(h("h3", { title: name }, isGm && !past ? menu : name), tags),
       !past && attack?.pickers(actor),
     );
   });

@@ -1,4 +1,4 @@
-import { h } from "../lib/dom.js";
+import { button, h } from "../lib/dom.js";
 import { formView } from "../lib/form.js";
 import { same } from "../lib/same.js";
 import { DOUBLE_TAP, Screen } from "../lib/screen.js";
@@ -237,8 +237,7 @@ export class TableContext extends Screen {
   offer(actions, tag = "button") {
     return actions.map((action) => {
       const { label, mark, pressed } = action;
-      if (action.asks)
-        return h(tag, { key: label, type: "button", onclick: () => this.ask(action) }, `${label}…`);
+      if (action.asks) return button(tag, `${label}…`, () => this.ask(action), { key: label });
       if (passesTurn(action) && this.isGm) {
         const prepare = () => {
           const send = this.#forThisTurn();

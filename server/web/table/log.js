@@ -1,5 +1,5 @@
 // The log, newest first. It holds one window of history, so a long campaign costs no more than a new one.
-import { h } from "../lib/dom.js";
+import { button, h } from "../lib/dom.js";
 
 /**
  * @typedef {import("/client/scarlog.js").Commit & { status?: string, status_by?: number,
@@ -115,13 +115,13 @@ export class Log {
       h("p.unseen", { role: "status" }, this.news),
       this.#before !== undefined &&
         !this.#context.showStep &&
-        h("button.small", { type: "button", onclick: () => this.show() }, "Show the newest"),
+        button("button.small", "Show the newest", () => this.show()),
       items.length
         ? h("ol", {}, items)
         : this.#loaded &&
             h("p.hint", {}, this.isFiltered ? "No step fits that." : "Nothing has happened yet."),
       this.#flaw && h("p.error", {}, this.#flaw),
-      this.#more && h("button.small", { type: "button", onclick: older }, "Show older"),
+      this.#more && button("button.small", "Show older", older),
     );
   }
 

@@ -1,5 +1,5 @@
 // The parts of a card, drawn or in plain text. Each names fields of the actor's view.
-import { h } from "../lib/dom.js";
+import { button, h } from "../lib/dom.js";
 import { minus, signed, title } from "../lib/words.js";
 
 /**
@@ -96,7 +96,7 @@ function boxes({ label, value, rows, marks: words = {} }, actor, tapped) {
       };
       if (!tapped) return h("span.box", { role: "img", ...props });
       const onclick = () => tapped(String(index + 1), place + 1, `row ${index + 1}`);
-      return h("button.box", { type: "button", onclick, ...props });
+      return button("button.box", null, onclick, props);
     });
     const caption = (marks && !marks.includes("X") && light_name) || name;
     return h(
@@ -122,11 +122,7 @@ function bars({ label, bars, below_zero = false }, actor, tapped) {
     const props = { key: each.label, "data-spent": value <= 0 };
     if (!most) return null;
     if (!tapped || !each.box) return h("div.stat", props, content);
-    return h(
-      "button.stat",
-      { type: "button", onclick: () => tapped(each.box, 1, each.label), ...props },
-      content,
-    );
+    return button("button.stat", content, () => tapped(each.box, 1, each.label), props);
   });
   const heading = label && h("p", {}, `${label} `, h("b", {}, minus(total)));
   return h("div.pool", { role: label ? "group" : undefined, "aria-label": label }, heading, drawn);

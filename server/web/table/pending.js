@@ -1,5 +1,5 @@
 // A command on its way. One that is held up is never played late, unless its sender says so.
-import { h } from "../lib/dom.js";
+import { button, h } from "../lib/dom.js";
 import { Shown } from "../lib/words.js";
 
 /** @typedef {import("./types.js").Order & import("/client/scarlog.js").SendOptions} Sending */
@@ -59,7 +59,7 @@ export class Pending {
   view() {
     if (!this.#shown) return null;
     const buttons = Object.entries(this.#shown.choices ?? {}).map(([label, onclick]) =>
-      h("button.small", { type: "button", key: label, onclick }, label),
+      button("button.small", label, onclick, { key: label }),
     );
     return h("p.banner.asking", {}, h("span", {}, this.#shown.text), buttons);
   }

@@ -1,5 +1,5 @@
 // The GM's log, with a scrubber that shows any past moment.
-import { h } from "../lib/dom.js";
+import { button, h } from "../lib/dom.js";
 import { openCorrection } from "./correction.js";
 import { Log } from "./log.js";
 
@@ -100,7 +100,7 @@ export class Timeline {
         h("b", {}, seq ? `This is the table after step ${seq}.` : "This is the table at its start."),
         " Players still see the present.",
       ),
-      h("button", { type: "button", onclick: this.#backToNow }, "Back to now"),
+      button("button", "Back to now", this.#backToNow),
       context.button("button.primary", "Rewind to here", rewind),
     );
   }
@@ -117,7 +117,7 @@ export class Timeline {
     };
     /** @param {string} label @param {number} step @param {() => void} onclick */
     const tool = (label, step, onclick) =>
-      h("button.link", { key: label, type: "button", "aria-label": `${label} step ${step}`, onclick }, label);
+      button("button.link", label, onclick, { key: label, "aria-label": `${label} step ${step}` });
     return h(
       "aside.timeline",
       { "aria-label": "Timeline" },
@@ -130,8 +130,7 @@ export class Timeline {
           {},
           h("h2", {}, "Timeline"),
           h("span.hint", {}, at === seq ? `Step ${seq}, now` : `Step ${at} of ${seq}`),
-          (at < seq || !this.#log.isCurrent) &&
-            h("button.link", { type: "button", onclick: this.#backToNow }, "Show the newest"),
+          (at < seq || !this.#log.isCurrent) && button("button.link", "Show the newest", this.#backToNow),
           h("input", {
             type: "range",
             "aria-label": "Step to look at",
