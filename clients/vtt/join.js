@@ -1,7 +1,7 @@
 // Signing in with a seat's link, or with the table's invitation.
 import { Api, connect, parseLink } from "/client/scarlog.js";
 import { button, h } from "/web/lib/dom.js";
-import { formView } from "/web/lib/form.js";
+import { formView, labelled } from "/web/lib/form.js";
 import { Screen } from "/web/lib/screen.js";
 import { landing, showInvitation } from "/web/screens/join.js";
 
@@ -27,13 +27,8 @@ export function showJoin(root, seat) {
     link = event.target.value;
   };
   const fields = [
-    h(
-      "label.field",
-      {},
-      h("span", {}, "Your link"),
-      // Masked, since a map is often on a shared screen.
-      h("input", { type: "password", required: true, autocomplete: "off", oninput }),
-    ),
+    // Masked, since a map is often on a shared screen.
+    labelled("Your link", h("input", { type: "password", required: true, autocomplete: "off", oninput })),
     h("p.hint", {}, "Paste your seat's link or the table's invitation. A GM makes both under Players."),
   ];
   const wayBack = () => {

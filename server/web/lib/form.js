@@ -69,8 +69,8 @@ export class Form {
     const value = structuredClone(this.base);
     for (const field of this.#allFields()) {
       if (field.shown === false) put(value, field.path, undefined);
-      else if (this.#edits.has(String(field.path))) put(value, field.path, this.#sent(field));
-      else if (field.required) put(value, field.path, this.#sent(field));
+      else if (field.required || this.#edits.has(String(field.path)))
+        put(value, field.path, this.#sent(field));
     }
     return value;
   }
@@ -89,8 +89,7 @@ export class Form {
         ]);
       const grid = h("div.fields", {}, controls);
       if (!group) return grid;
-      if (!fields.some((field) => field.group === group && field.folded))
-        return h("fieldset", { key: group }, h("legend", {}, group), grid);
+      if (!fields.some((field) => field.group === group && field.folded)) return fieldset(group, grid, group);
       return h("details", { key: group }, h("summary", {}, group), grid);
     });
   }
@@ -240,7 +239,7 @@ function put(target, [key, ...rest], value) {
 function control(field, value, set) {
   const { kind, label, required, options = [] } = field;
   const key = String(field.path);
-  const labelled = (/** @type {Child} */ input) =>
+  const asField = (/** @type {Child} */ input) =>
     h(`label.field.${kind}`, { key }, h("span", {}, label), input, field.hint && h("small", {}, field.hint));
   /** @param {(input: HTMLInputElement) => any} read */
   const on = (read) => (/** @type {any} */ event) => set(read(event.target));
@@ -251,7 +250,7 @@ function control(field, value, set) {
       const autofocus = required && !value;
       const [maxlength, list] = [field.max ?? 200, options.length ? `list-${key}` : undefined];
       const suggestions = options.map(([each]) => h("option", { value: each }));
-      return labelled([
+      return asField([
         h("input", { value, required, autofocus, maxlength, list, autocomplete: "off", oninput }),
         list && h("datalist", { id: list }, suggestions),
       ]);
@@ -262,7 +261,7 @@ function control(field, value, set) {
       const oninput = on((input) => (input.value === "" ? undefined : input.valueAsNumber));
       const onfocus = (/** @type {any} */ event) => event.target.select();
       const inputmode = (min ?? -1) >= 0 && !step ? "numeric" : undefined; // a phone's number pad has no minus
-      return labelled(
+      return asField(
         h("input", { type: "number", value, required, min, max, step, inputmode, oninput, onfocus }),
       );
     }
@@ -278,37 +277,32 @@ function control(field, value, set) {
         };
         return control(one, face, (typed) => set(faces.map((each, at) => (at === index ? typed : each))));
       });
-      return faces.length > 1
-        ? h("fieldset", { key }, h("legend", {}, label), h("div.fields", {}, inputs))
-        : inputs;
+      return faces.length > 1 ? fieldset(label, h("div.fields", {}, inputs), key) : inputs;
     }
     case "select": {
       const onchange = on((input) => options.find(([each]) => String(each ?? "") === input.value)?.[0]);
       const list = options.map(([each, name]) => h("option", { key: each, value: each }, name));
-      return labelled(h("select", { value, required, onchange }, list));
+      return asField(h("select", { value, required, onchange }, list));
     }
     case "lines": {
       const oninput = on((input) => input.value.split("\n").flatMap((line) => line.trim() || []));
-      return labelled(h("textarea", { value: value?.join("\n"), rows: 6, oninput }));
+      return asField(h("textarea", { value: value?.join("\n"), rows: 6, oninput }));
     }
     case "check": {
       const invert = Boolean(field.inverted);
-      return tick(
-        key,
-        label,
-        Boolean(value) !== invert,
-        on((input) => input.checked !== invert),
-      );
+      const onchange = on((input) => input.checked !== invert);
+      return tick(label, { checked: Boolean(value) !== invert, onchange }, key);
     }
     case "several": {
       /** @type {any[]} */
       const chosen = value ?? [];
       const ticks = options.map(([each, name]) => {
-        const toggle = on((input) =>
+        const onchange = on((input) =>
           input.checked ? [...chosen, each] : chosen.filter((other) => other !== each),
         );
         const place = field.ordered && chosen.indexOf(each) + 1;
-        return tick(each, [h("span", {}, name), place && h("b", {}, place)], chosen.includes(each), toggle);
+        const words = [h("span", {}, name), place && h("b", {}, place)];
+        return tick(words, { checked: chosen.includes(each), onchange }, each);
       });
       return h(
         "fieldset.several",
@@ -323,9 +317,19 @@ function control(field, value, set) {
   }
 }
 
-/** @param {string} key @param {Child} label @param {boolean} checked @param {(event: any) => void} onchange */
-function tick(key, label, checked, onchange) {
-  return h("label.tick", { key }, h("input", { type: "checkbox", checked, onchange }), label);
+/** @param {Child} label @param {import("./dom.js").Props} input A checkbox's, unless it has a `type`. @param {string} [key] */
+export function tick(label, input, key) {
+  return h("label.tick", { key }, h("input", { type: "checkbox", ...input }), label);
+}
+
+/** @param {string} label @param {Child} input @param {string} [hint] */
+export function labelled(label, input, hint) {
+  return h("label.field", {}, h("span", {}, label), input, hint && h("small", {}, hint));
+}
+
+/** @param {string} legend @param {Child} content @param {string} [key] */
+export function fieldset(legend, content, key) {
+  return h("fieldset", { key }, h("legend", {}, legend), content);
 }
 
 /** @param {Field} field @param {any[]} items @param {(value: any) => void} set */

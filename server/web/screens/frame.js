@@ -2,15 +2,23 @@
 import { button, h } from "../lib/dom.js";
 import { themeButton } from "../lib/theme.js";
 
-/** @typedef {import("../table/context.js").TableContext} TableContext */
+/**
+ * @typedef {import("../table/context.js").TableContext} TableContext
+ * @typedef {import("../lib/dom.js").Child} Child
+ */
 
 /** With more actors than this, cards are drawn smaller. */
 export const CROWD = 8;
 
-/** @param {string} name @param {import("../lib/dom.js").Child[]} content */
+/** @param {string} name @param {Child[]} content */
 export function masthead(name, ...content) {
   const emblem = h("img", { src: "/web/emblem.svg", alt: "", width: 36, height: 36 });
   return h("header.masthead", {}, emblem, h("h1", {}, name), content, themeButton());
+}
+
+/** One of a `ul.list`. @param {string} key @param {Child} heading @param {Child} hint @param {Child[]} buttons */
+export function listItem(key, heading, hint, ...buttons) {
+  return h("li", { key }, h("div", {}, heading, h("p.hint", {}, hint)), buttons);
 }
 
 /** "Scene 2 · Round 1 · Chen's turn". @param {TableContext} context */

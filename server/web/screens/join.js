@@ -1,6 +1,6 @@
 // Before the table: the join link's form, and what to say when there is no way in.
 import { h } from "../lib/dom.js";
-import { formView } from "../lib/form.js";
+import { formView, labelled, tick } from "../lib/form.js";
 import { Screen } from "../lib/screen.js";
 import { masthead } from "./frame.js";
 
@@ -61,12 +61,7 @@ export function showInvitation(root, api, invitation, joined) {
     const onchange = () => {
       wish = chosen;
     };
-    return h(
-      "label.tick",
-      { key: JSON.stringify(chosen) },
-      h("input", { type: "radio", name: "hero", required: true, onchange }),
-      label,
-    );
+    return tick(label, { type: "radio", name: "hero", required: true, onchange }, JSON.stringify(chosen));
   };
   const oninput = (/** @type {any} */ event) => {
     name = event.target.value;
@@ -74,10 +69,8 @@ export function showInvitation(root, api, invitation, joined) {
   /** @type {Screen} */
   const screen = new Screen(root, () => {
     const fields = [
-      h(
-        "label.field",
-        {},
-        h("span", {}, "Your name"),
+      labelled(
+        "Your name",
         h("input", { required: true, maxlength: 200, autocomplete: "given-name", oninput }),
       ),
       h(

@@ -2,10 +2,11 @@
 import { Api } from "/client/scarlog.js";
 import { button, h } from "../lib/dom.js";
 import { save } from "../lib/files.js";
-import { askFor, select, several, text } from "../lib/form.js";
+import { askFor, labelled, select, several, text } from "../lib/form.js";
 import { seats } from "../lib/keyring.js";
 import { count } from "../lib/words.js";
 import { bringOn, saveToLibrary, searchLibrary } from "../table/library.js";
+import { listItem } from "./frame.js";
 import { spreadsheetPicker } from "./spreadsheet.js";
 
 /**
@@ -55,16 +56,11 @@ export function openLibrary(context, marked = []) {
       context.confirm(`Remove ${name}`, "It leaves the library for good. Any at the table stay.", () =>
         table.api.delete(table.path("/library"), { shelf, name }),
       );
-    return h(
-      "li",
-      { key: `${shelf} ${name}` },
-      h(
-        "div",
-        {},
-        h("b", {}, name),
-        shelf === "encounters" && [" ", h("span.tag", {}, "Encounter")],
-        h("p.hint", {}, summary),
-      ),
+    const heading = [h("b", {}, name), shelf === "encounters" && [" ", h("span.tag", {}, "Encounter")]];
+    return listItem(
+      `${shelf} ${name}`,
+      heading,
+      summary,
       !heroes && action("button.small", `Add${copies} hidden`, () => add(entry, true)),
       action("button.small", `Add${copies} in sight`, () => add(entry, false)),
       action("button.link", "Remove", remove),
@@ -89,10 +85,8 @@ export function openLibrary(context, marked = []) {
   };
   const download = async () => save(await table.api.download(table.path("/library.csv")));
   const body = () => [
-    h(
-      "label.field",
-      {},
-      h("span", {}, "Search"),
+    labelled(
+      "Search",
       h("input", {
         autofocus: true,
         autocomplete: "off",
@@ -101,11 +95,7 @@ export function openLibrary(context, marked = []) {
         oninput,
         onkeydown,
       }),
-      h(
-        "small",
-        {},
-        "Start with a number for several. Enter adds the first, hidden, and Shift+Enter in sight.",
-      ),
+      "Start with a number for several. Enter adds the first, hidden, and Shift+Enter in sight.",
     ),
     results(),
     h(

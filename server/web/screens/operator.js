@@ -6,6 +6,7 @@ import { askFor, Form, formView, select, text } from "../lib/form.js";
 import { forgetSeats, keepSeat, remember, seatPage, seats } from "../lib/keyring.js";
 import { Screen } from "../lib/screen.js";
 import { count } from "../lib/words.js";
+import { listItem } from "./frame.js";
 import { landing } from "./join.js";
 
 /** @typedef {{ id: string, name: string, rules: string, seq: number, created_at: string }} Listed */
@@ -91,19 +92,10 @@ export function showOperator(root, token) {
 
   /** @param {Listed} table */
   const row = (table) =>
-    h(
-      "li",
-      { key: table.id },
-      h(
-        "div",
-        {},
-        h("h3", {}, table.name),
-        h(
-          "p.hint",
-          {},
-          `${games[table.rules]?.title ?? table.rules} · ${count(table.seq, "step")} · made ${WHEN.format(new Date(table.created_at))} · ${table.id}`,
-        ),
-      ),
+    listItem(
+      table.id,
+      h("h3", {}, table.name),
+      `${games[table.rules]?.title ?? table.rules} · ${count(table.seq, "step")} · made ${WHEN.format(new Date(table.created_at))} · ${table.id}`,
       button("button.quiet", "Delete", () => remove(table), { "aria-label": `Delete ${table.name}` }),
       screen.button("button", "Open", () => open(table), { "aria-label": `Open ${table.name}` }),
     );
@@ -144,10 +136,10 @@ export function showOperator(root, token) {
         "ul.list",
         { "aria-label": "Your seats" },
         seats().map(([seat, key]) =>
-          h(
-            "li",
-            {},
-            h("div", {}, h("h3", {}, key.title), h("p.hint", {}, `as ${key.name}`)),
+          listItem(
+            seat,
+            h("h3", {}, key.title),
+            `as ${key.name}`,
             h("a.button", { href: seatPage(seat) }, "Sit down"),
           ),
         ),

@@ -1,7 +1,8 @@
 // The GM's view of the seats: the QR code, who is here, and whom they play.
 import { button, h } from "../lib/dom.js";
-import { askFor, check, named, select, several, text } from "../lib/form.js";
+import { askFor, check, labelled, named, select, several, text, tick } from "../lib/form.js";
 import { few } from "../lib/words.js";
+import { listItem } from "./frame.js";
 
 /** @typedef {import("/client/scarlog.js").Seat & { connected: boolean }} Seat */
 
@@ -112,7 +113,7 @@ export class Players {
               h("code", {}, "scarlog serve --share"),
               ".",
             )),
-      h("label.field", {}, h("span", {}, "Link"), h("input", { readonly: true, value: link, onfocus })),
+      labelled("Link", h("input", { readonly: true, value: link, onfocus })),
     );
   }
 
@@ -129,12 +130,7 @@ export class Players {
     const setting = (name, label) => {
       const onchange = (/** @type {any} */ { target: { checked } }) =>
         context.attempt(() => api.patch(context.table.path(), { [name]: checked }));
-      return h(
-        "label.tick",
-        {},
-        h("input", { type: "checkbox", checked: context.table.info[name], onchange }),
-        label,
-      );
+      return tick(label, { checked: context.table.info[name], onchange });
     };
     const overlay = async () => {
       const advice =
@@ -220,10 +216,10 @@ export class Players {
         "Their device is signed out at once. Their characters stay at the table.",
         () => api.delete(path).then(this.#reload),
       );
-    return h(
-      "li",
-      { key: seat.id },
-      h("div", {}, h("b", {}, seat.name), h("p.hint", {}, plays)),
+    return listItem(
+      seat.id,
+      h("b", {}, seat.name),
+      plays,
       h("span.tag", { "data-tag": seat.connected ? "here" : "away" }, seat.connected ? "Connected" : "Away"),
       button("button.link", "Edit", edit, { "aria-label": `Edit ${seat.name}` }),
       seat.id !== context.table.seat.id &&

@@ -2,6 +2,7 @@
 import { button, h } from "../lib/dom.js";
 import { save } from "../lib/files.js";
 import { askFor, check, Form, select, text } from "../lib/form.js";
+import { listItem } from "./frame.js";
 
 /** @typedef {import("../table/context.js").TableContext} TableContext */
 
@@ -95,15 +96,10 @@ async function openRecords(context, news) {
       "ul.list",
       {},
       FORMATS.map(([format, name, use]) =>
-        h(
-          "li",
-          {},
-          h(
-            "div",
-            {},
-            h("b", {}, name),
-            h("p.hint", {}, use, context.isGm && format === "jsonl" && asBackup()),
-          ),
+        listItem(
+          format,
+          h("b", {}, name),
+          [use, context.isGm && format === "jsonl" && asBackup()],
           context.button("button", "Download", () => download(format), { "aria-label": `Download ${name}` }),
         ),
       ),

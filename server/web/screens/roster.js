@@ -1,7 +1,7 @@
 // Bringing actors to the table, by a form or from a spreadsheet, and taking them away.
 import { button, h } from "../lib/dom.js";
 import { save } from "../lib/files.js";
-import { askFor, select, several } from "../lib/form.js";
+import { askFor, labelled, select, several } from "../lib/form.js";
 import { VISIBILITIES } from "../table/card.js";
 import { openSpreadsheet, spreadsheetPicker } from "./spreadsheet.js";
 
@@ -70,12 +70,7 @@ export function rosterButtons(context, attack) {
       spreadsheetPicker(context, "Choose a file"),
       context.button("button", "Download an example", example),
     ),
-    h(
-      "label.field",
-      {},
-      h("span", {}, "Or paste its rows here, with the header"),
-      h("textarea.paste", { rows: 2 }),
-    ),
+    labelled("Or paste its rows here, with the header", h("textarea.paste", { rows: 2 })),
     h(
       "footer",
       {},

@@ -2,7 +2,7 @@
 import { randomId } from "/client/scarlog.js";
 import { h } from "../lib/dom.js";
 import { filePicker } from "../lib/files.js";
-import { check, Form, named, select } from "../lib/form.js";
+import { check, Form, fieldset, named, select } from "../lib/form.js";
 import { count, sentence, title } from "../lib/words.js";
 import { VISIBILITIES } from "../table/card.js";
 
@@ -130,12 +130,7 @@ export function openSpreadsheet(context, file, place) {
       return h("label.field", { key: heading, "data-unused": !field }, h("span", {}, heading), chosen);
     };
     const shown = all.filter(({ heading, field }) => field || unused.includes(heading) || heading in columns);
-    return h(
-      "fieldset",
-      {},
-      h("legend", {}, "What each column gives"),
-      h("div.columns", {}, shown.slice(0, 200).map(chooser)),
-    );
+    return fieldset("What each column gives", h("div.columns", {}, shown.slice(0, 200).map(chooser)));
   };
 
   /** @param {Preview} found */

@@ -1,5 +1,6 @@
 // One actor at a glance, and the menu behind its name.
 import { button, h } from "../lib/dom.js";
+import { fieldset } from "../lib/form.js";
 import { signed, title } from "../lib/words.js";
 import { openBox } from "./box.js";
 import { saveToLibrary } from "./library.js";
@@ -167,14 +168,9 @@ function openMenu(context, id) {
       [...new Set(actions().map(({ group }) => group))].map((group) => {
         const own = actions().filter((action) => action.group === group);
         if (!group) return h("div.menu", {}, context.offer(own));
-        return h(
-          "fieldset",
-          {},
-          h("legend", {}, group),
-          h("div.actions", {}, context.offer(own, "button.small")),
-        );
+        return fieldset(group, h("div.actions", {}, context.offer(own, "button.small")));
       }),
-      h("fieldset", {}, h("legend", {}, "What players see"), h("div.menu", {}, visibilities)),
+      fieldset("What players see", h("div.menu", {}, visibilities)),
       h(
         "footer.actions",
         {},

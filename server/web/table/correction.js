@@ -1,6 +1,6 @@
 // "Correct this": change or strike an old step, see what would follow, then apply it.
 import { h } from "../lib/dom.js";
-import { formView } from "../lib/form.js";
+import { formView, tick } from "../lib/form.js";
 import { same } from "../lib/same.js";
 import { sentence } from "../lib/words.js";
 import { conditions, gauge } from "./card.js";
@@ -121,12 +121,7 @@ export function openCorrection(context, seq) {
         "div",
         {},
         h("blockquote", {}, story(step.text, strike)),
-        h(
-          "label.tick",
-          {},
-          h("input", { type: "checkbox", checked: strike, onchange: toggle }),
-          "Strike it: this never happened",
-        ),
+        tick("Strike it: this never happened", { checked: strike, onchange: toggle }),
         // A key of its own, or a field that has the focus would keep what was typed into the old version.
         !strike && h("div", { key: JSON.stringify([step.command, step.dice]) }, form.view()),
       ),
