@@ -8,8 +8,8 @@ import { showMessage } from "/web/screens/join.js";
 import { AttackBar } from "/web/table/attack.js";
 import { card } from "/web/table/card.js";
 import { TableContext } from "/web/table/context.js";
-import { Log, story } from "/web/table/log.js";
-import { openPrompts, promptsView } from "/web/table/prompts.js";
+import { Log } from "/web/table/log.js";
+import { holdTapsAtPrompts, openPrompts, promptsView } from "/web/table/prompts.js";
 import { UndoButtons } from "/web/table/undo.js";
 import { showJoin } from "./join.js";
 import { actorOn } from "./map.js";
@@ -69,13 +69,7 @@ class Panel {
     this.#log = new Log(context);
     this.#signOut = signOut;
     this.#recallAttacker();
-    /** @type {string | undefined} */
-    let asked;
-    table.on("change", () => {
-      const id = openPrompts(context)[0]?.id;
-      if (id && id !== asked && !context.isGm) context.holdTaps();
-      asked = id;
-    });
+    holdTapsAtPrompts(context);
   }
 
   /** @param {Errand} errand */
@@ -148,7 +142,6 @@ class Panel {
     const aiming = context.isGm
       ? attack?.attacker || attack?.targets.length
       : !prompts && attack?.targets.length;
-    const latest = this.#log.entries.findLast(({ text }) => text.length);
     const advice = `Right-click a token to ${context.isGm ? "tie it to an actor, or to " : ""}attack it.`;
     return h(
       "div.phone.vtt",
@@ -165,7 +158,7 @@ class Panel {
           upNext(context),
         ),
         attack && h("p.hint", {}, advice),
-        latest && h("section.latest", { "aria-label": "Just now" }, story(latest.text)),
+        this.#log.justNow(),
         h("div.cards", {}, cards),
         h("section.side", {}, h("h2", {}, "Log"), this.#log.view()),
         h("p.hint", {}, `Signed in as ${seat.name}. `, button("button.link", "Sign out", this.#signOut)),

@@ -9,7 +9,7 @@ let game;
 let dock;
 
 /** All of ours is inside PlanarAlly's board, so that it goes when its user leaves the campaign. */
-function mount() {
+async function mount() {
   const [board, player] = [document.getElementById("board"), game?.systems.players.getCurrentPlayer()];
   if (!game || !board || !player || dock?.element.isConnected) return;
   const { roomCreator, roomName } = game.systemsState.game.raw;
@@ -35,16 +35,12 @@ function menu({ systemsState: { selected, properties }, getGlobalId }, clicked) 
 
 // These come in any order, and on coming back to a campaign PlanarAlly may skip `initGame`.
 export const events = {
-  async init() {
-    mount();
-  },
+  init: mount,
   /** @param {import("./api.js").Game} given */
   async initGame(given) {
     if (!game) given.ui.shape.registerContextMenuEntry((shape) => menu(given, shape));
     game = given;
-    mount();
+    await mount();
   },
-  async loadLocation() {
-    mount();
-  },
+  loadLocation: mount,
 };

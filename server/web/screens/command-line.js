@@ -12,6 +12,12 @@ export const EXAMPLES = [
   ["next", "Next turn. Undo, redo and the buttons above the cards work too"],
 ];
 
+/** @param {string[][]} pairs What to press, and what it does. */
+export function keyList(pairs) {
+  const terms = pairs.map(([key, what]) => [h("dt", {}, h("kbd", {}, key)), h("dd", {}, what)]);
+  return h("dl.keys", {}, terms);
+}
+
 /**
  * @param {import("../table/context.js").TableContext} context @param {import("../table/undo.js").UndoButtons} undo
  * @param {import("../table/attack.js").AttackBar} [attack]
@@ -93,14 +99,7 @@ export function openCommandLine(context, undo, attack) {
             ),
           ),
         )
-      : [
-          typed.trim() && h("p", { role: "status" }, "Nothing fits that yet."),
-          h(
-            "dl.keys",
-            {},
-            EXAMPLES.map(([line, what]) => [h("dt", {}, h("kbd", {}, line)), h("dd", {}, what)]),
-          ),
-        ],
+      : [typed.trim() && h("p", { role: "status" }, "Nothing fits that yet."), keyList(EXAMPLES)],
   ];
   context.open({ title: "Type a command", body, top: true });
 }

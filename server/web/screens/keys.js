@@ -1,24 +1,17 @@
 // Single keys on the GM's screen. None of them changes the table, so stray typing does no harm.
 import { h } from "../lib/dom.js";
-import { EXAMPLES } from "./command-line.js";
+import { EXAMPLES, keyList } from "./command-line.js";
 
 /** @param {import("../table/context.js").TableContext} context @param {Record<string, [string, () => unknown]>} keys */
 export function listenForKeys(context, keys) {
-  /** @param {string[][]} pairs */
-  const list = (pairs) =>
-    h(
-      "dl.keys",
-      {},
-      pairs.map(([key, what]) => [h("dt", {}, h("kbd", {}, key)), h("dd", {}, what)]),
-    );
   const body = () => [
-    list([
+    keyList([
       ...Object.entries(all).map(([key, [what]]) => [key.toUpperCase(), what]),
       ["Ctrl+Z", "Undo, and with Shift, redo"],
       ["Esc", "Close a dialog, or leave a field"],
     ]),
     h("h3", {}, "On the command line"),
-    list(EXAMPLES),
+    keyList(EXAMPLES),
   ];
   /** @type {typeof keys} */
   const all = { ...keys, "?": ["Show these keys", () => context.open({ title: "Keys", body })] };

@@ -53,22 +53,15 @@ export function showOperator(root, token) {
     const options = Object.entries(games).map(([rules, { title }]) => [rules, title]);
     return select("rules", "Game", { options, initial: options[0][0], required: true });
   };
-  const create = () =>
-    askFor(
-      screen,
-      {
-        title: "New table",
-        verb: "Create the table",
-        fields: () => [text("name", "Name", { required: true }), game()],
-      },
-      async (table) => sit(await api.post("/v1/tables", table), table.name),
-    );
+  /** @param {{ name: string, rules: string }} table @param {string} [query] */
+  const begin = async (table, query) => sit(await api.post("/v1/tables", table), table.name, query);
+  const create = () => {
+    const fields = () => [text("name", "Name", { required: true }), game()];
+    askFor(screen, { title: "New table", verb: "Create the table", fields }, begin);
+  };
   const sample = () =>
-    askFor(
-      screen,
-      { title: "Try a sample fight", verb: "Begin", fields: () => [game()] },
-      async ({ rules }) =>
-        sit(await api.post("/v1/tables", { name: "Sample fight", rules }), "Sample fight", "&sample"),
+    askFor(screen, { title: "Try a sample fight", verb: "Begin", fields: () => [game()] }, ({ rules }) =>
+      begin({ name: "Sample fight", rules }, "&sample"),
     );
   /** @param {File} file */
   const restore = (file) =>

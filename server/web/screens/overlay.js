@@ -58,7 +58,7 @@ export function screenFor(context) {
         "section.caption",
         {},
         h("h2", {}, whereWeAre(context) || context.table.info.name),
-        caption(log.entries.findLast(({ text }) => text.length)?.text ?? []),
+        caption(log.latest?.text ?? []),
       ),
       side("div.others", others, MOST.others),
       side("div.party", heroes, MOST.heroes),

@@ -3,8 +3,8 @@ import { randomId } from "/client/scarlog.js";
 import { button, h } from "../lib/dom.js";
 import { AttackBar } from "../table/attack.js";
 import { card } from "../table/card.js";
-import { Log, story } from "../table/log.js";
-import { openPrompts, promptsView } from "../table/prompts.js";
+import { Log } from "../table/log.js";
+import { holdTapsAtPrompts, promptsView } from "../table/prompts.js";
 import { CROWD, masthead, sides, upNext, whereWeAre } from "./frame.js";
 import { recordsButton } from "./records.js";
 
@@ -17,30 +17,17 @@ export function screenFor(context) {
   /** @type {Set<string>} The sides whose further cards are shown. */
   const unfolded = new Set();
   let aiming = false;
-  /** @type {string | undefined} */
-  let announced;
 
-  context.table.on("change", () => {
-    const id = openPrompts(context)[0]?.id;
-    if (id && id !== announced) {
-      context.holdTaps();
-      if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.([120, 60, 120]); // refused before a touch
-    }
-    announced = id;
+  holdTapsAtPrompts(context, () => {
+    if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.([120, 60, 120]); // refused before a touch
   });
 
   /** @param {string} name @param {Actor[]} actors */
   const side = (name, actors) => {
-    const standingFirst =
-      actors.length > CROWD
-        ? [
-            ...actors.filter((each) => !context.isDown(each)),
-            ...actors.filter((each) => context.isDown(each)),
-          ]
-        : actors;
+    if (actors.length > CROWD) actors.sort((a, b) => Number(context.isDown(a)) - Number(context.isDown(b)));
     const draw = (/** @type {Actor} */ actor) => card(context, actor, { brief: true });
-    const folded = standingFirst.splice(CROWD); // or the log would be a long way down
-    const cards = standingFirst.map(draw);
+    const folded = actors.splice(CROWD); // or the log would be a long way down
+    const cards = actors.map(draw);
     const ontoggle = context.update(({ target }) =>
       target.open ? unfolded.add(name) : unfolded.delete(name),
     );
@@ -109,7 +96,6 @@ export function screenFor(context) {
     const mine = context.actors.filter(({ id }) => context.plays(id));
     const { heroes, others } = sides(context.actors.filter(({ id }) => !context.plays(id)));
     const prompts = promptsView(context, 1);
-    const latest = log.entries.findLast(({ text }) => text.length);
     const cards = mine.map((actor) => card(context, actor));
     const call = prompts && "The table is waiting for your answer, at the end of the page.";
     document.title = prompts ? `Your move! · ${info.name}` : `${info.name} · Scarlog`;
@@ -123,7 +109,7 @@ export function screenFor(context) {
         h("div.scene", {}, h("h2", {}, whereWeAre(context) || "The table"), upNext(context)),
         mine.length > 0 && h("div.mine", {}, cards),
         (!mine.length || context.offers.new_hero) && welcome(),
-        latest && h("section.latest", { "aria-label": "Just now" }, story(latest.text)),
+        log.justNow(),
         side("Party", heroes),
         side("Everyone else", others),
         h("section.side", {}, h("h2", {}, "Log"), log.view()),

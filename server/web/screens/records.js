@@ -49,14 +49,13 @@ async function openRecords(context, news) {
     form.value.secrets && !form.value.session
       ? " This one is a full backup, which can be imported."
       : " For a backup that can be imported, cover the whole campaign and include what players may not see.";
+  /** @param {import("../table/types.js").Command} command @param {string} news */
+  const sendAndReturn = (command, news) => context.send({ command }).then(() => openRecords(context, news));
   const end = () =>
     askFor(
       context,
       { title: "End the session", fields: () => [text("title", "A title, if it deserves one")] },
-      ({ title }) =>
-        context
-          .send({ command: { type: "end_session", title } })
-          .then(() => openRecords(context, `Session ${last?.number ?? 1} has ended.`)),
+      ({ title }) => sendAndReturn({ type: "end_session", title }, `Session ${last?.number ?? 1} has ended.`),
     );
   const retitle = () => {
     const { number: session, title } =
@@ -64,10 +63,7 @@ async function openRecords(context, news) {
     askFor(
       context,
       { title: `Session ${session}`, verb: "Save", base: { title }, fields: () => [text("title", "Title")] },
-      ({ title }) =>
-        context
-          .send({ command: { type: "title_session", session, title } })
-          .then(() => openRecords(context, "The title is saved.")),
+      ({ title }) => sendAndReturn({ type: "title_session", session, title }, "The title is saved."),
     );
   };
   const rename = () =>

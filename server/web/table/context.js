@@ -26,10 +26,6 @@ export class TableContext extends Screen {
   #kept = new Map();
   /** @type {Map<string, { from: unknown[], view: any }>} */
   #drawn = new Map();
-  /** @type {{ of: unknown, list: Actor[] } | undefined} */
-  #actors;
-  /** @type {{ of: unknown, ids: Set<string> } | undefined} */
-  #waited;
   /** @type {((seq: number) => void) | undefined} Where there is a timeline to show a step in. */
   showStep;
   #pending = new Pending(this);
@@ -79,8 +75,7 @@ export class TableContext extends Screen {
   /** @returns {Actor[]} */
   get actors() {
     const { actors } = this.state;
-    if (this.#actors?.of !== actors) this.#actors = { of: actors, list: Object.values(actors) };
-    return this.#actors.list.slice();
+    return this.memo("actors", [actors], () => Object.values(actors)).slice();
   }
 
   get isGm() {
@@ -99,9 +94,8 @@ export class TableContext extends Screen {
   /** Whether an actor has an open prompt. @param {string} id */
   isWaitedFor(id) {
     const { prompts } = this.state;
-    if (this.#waited?.of !== prompts)
-      this.#waited = { of: prompts, ids: new Set(Object.values(prompts).map(({ actor }) => actor)) };
-    return this.#waited.ids.has(id);
+    const waited = () => new Set(Object.values(prompts).map(({ actor }) => actor));
+    return this.memo("waited for", [prompts], waited).has(id);
   }
 
   /** Gone, or fallen. @param {Actor} actor */

@@ -76,6 +76,15 @@ export class Log {
     return this.#before === undefined && !this.isFiltered;
   }
 
+  /** The newest entry that has anything to tell. */
+  get latest() {
+    return this.entries.findLast(({ text }) => text.length);
+  }
+
+  justNow() {
+    return this.latest && h("section.latest", { "aria-label": "Just now" }, story(this.latest.text));
+  }
+
   /** @param {Log["filters"]} filters */
   filter(filters) {
     [this.filters, this.#before, this.#size] = [filters, undefined, PAGE];

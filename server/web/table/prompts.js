@@ -21,6 +21,20 @@ export function openPrompts(context) {
   return mine.sort((a, b) => a.step - b.step);
 }
 
+/** A new prompt comes up under a moving thumb. @param {TableContext} context @param {() => void} [announce] */
+export function holdTapsAtPrompts(context, announce) {
+  /** @type {string | undefined} */
+  let announced;
+  context.table.on("change", () => {
+    const id = openPrompts(context)[0]?.id;
+    if (id && id !== announced && !context.isGm) {
+      context.holdTaps();
+      announce?.();
+    }
+    announced = id;
+  });
+}
+
 /**
  * Each actor's oldest prompt, ready to answer.
  * @param {TableContext} context @param {number} [most] A phone has room for one.
