@@ -187,7 +187,7 @@ export class Board {
     return h(
       "div.copies",
       { key: group[0].id, role: "group", "aria-label": name },
-      h("p", {}, h("span", {}, `${name}: ${standing.length} of ${group.length} standing`), all),
+      h("p", {}, h("span.clipped", {}, `${name}: ${standing.length} of ${group.length} standing`), all),
       rows,
     );
   }

@@ -13,7 +13,7 @@ export const CROWD = 8;
 /** @param {string} name @param {Child[]} content */
 export function masthead(name, ...content) {
   const emblem = h("img", { src: "/web/emblem.svg", alt: "", width: 36, height: 36 });
-  return h("header.masthead", {}, emblem, h("h1", {}, name), content, themeButton());
+  return h("header.masthead", {}, emblem, h("h1.clipped", {}, name), content, themeButton());
 }
 
 /** One of a `ul.list`. @param {string} key @param {Child} heading @param {Child} hint @param {Child[]} buttons */

@@ -22,7 +22,7 @@ export function screenFor(context) {
     if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.([120, 60, 120]); // refused before a touch
   });
 
-  /** @param {string} name @param {Actor[]} actors */
+  /** In a crowd, the standing come first. @param {string} name @param {Actor[]} actors */
   const side = (name, actors) => {
     if (actors.length > CROWD) actors.sort((a, b) => Number(context.isDown(a)) - Number(context.isDown(b)));
     const draw = (/** @type {Actor} */ actor) => card(context, actor, { brief: true });

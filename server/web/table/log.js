@@ -183,7 +183,7 @@ export class Log {
         "header",
         {},
         numbered && h("b.seq", {}, seq),
-        h("span.by", {}, `${entry.by.name}, ${clock.format(new Date(entry.at))}`),
+        h("span.by.clipped", {}, `${entry.by.name}, ${clock.format(new Date(entry.at))}`),
         fate && h("span.tag", {}, fate),
         current && h("span.tag", { key: "shown", "data-tag": "turn", mounted: reveal }, "shown"),
         tools,

@@ -63,7 +63,7 @@ export class UndoButtons {
   view() {
     const context = this.#context;
     const buttons = [this.#way("undo", "Undo"), this.#way("redo", "Redo")].map(({ way, word, subject }) => {
-      const label = [h("b", {}, word), " ", h("span", {}, subject ?? `nothing to ${way}`)];
+      const label = [h("b", {}, word), " ", h("span.clipped", {}, subject ?? `nothing to ${way}`)];
       const keys = way === "undo" ? "Control+Z" : "Control+Shift+Z";
       const props = {
         off: !subject || Boolean(context.past),
