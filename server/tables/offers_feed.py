@@ -40,6 +40,7 @@ class _Followers:
         self.newcomers: set[Subscriber] = set()  # those that have been sent no offers yet
         self.sent: Offers | None = None  # to all the others, without its seq
         self.basis: object = None  # of those
+        self.welcomed_at = 0  # the newest seq whose commit one of these sockets was not sent
 
 
 class OffersFeed:
@@ -57,6 +58,7 @@ class OffersFeed:
         followers = self._seats.setdefault(seat.id, _Followers(seat.role))
         followers.sockets.add(subscriber)
         followers.newcomers.add(subscriber)
+        followers.welcomed_at = self._head.seq
         self._send_soon({seat.id: followers})
 
     def remove(self, subscriber: Subscriber, seat_id: str) -> None:
@@ -100,7 +102,8 @@ class OffersFeed:
         if not (followers.sockets and (seat := seating.seats.get(seat_id))):
             return
         # A step's own commit frame gives its headline, which is all that Undo then needs.
-        labelled = seat.role == "gm" and (newcomers or not (head.commit and head.commit.is_step))
+        was_told = head.commit and head.commit.is_step and head.seq > followers.welcomed_at
+        labelled = seat.role == "gm" and not was_told
         viewer = partial(viewer_for, self._book, head.state, seat, seating.played, seating.table)
         history = self._history(head.seq, head.state) if labelled else None
         job = partial(self._work_out, viewer, head.seq, None if newcomers else followers.basis, history)

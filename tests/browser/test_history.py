@@ -69,6 +69,21 @@ def test_sixty_actors_fit_a_phone_and_can_be_searched(device, server, rules, kin
     expect(phone.button("Hit")).to_be_in_viewport(ratio=1)
 
 
+def test_undo_names_a_step_that_came_while_the_screen_was_loading(device, gm):
+    gm.add("chen")
+    screen = device(gm)
+    screen.sees("Chen joins")
+
+    def slowly(route):
+        gm.do("start_combat")
+        screen.page.wait_for_timeout(200)  # for its commit and its offers to come first
+        route.continue_()
+
+    screen.page.route("**/screens/gm.js", slowly)  # which is fetched only after the welcome
+    screen.page.reload()
+    expect(screen.page.locator("[data-way=undo]")).to_contain_text("Round 1")
+
+
 def test_pages_follow_the_turns_without_asking_for_their_buttons(device, gm):
     for name in ("chen", "mara", "ida"):
         gm.add(name)

@@ -90,6 +90,14 @@ async def test_a_gm_is_told_what_undo_would_do_when_no_commit_has_said(gm):
             assert await second.next("offers") == told
 
 
+async def test_undo_keeps_its_label_when_a_seat_changes_before_the_next_step(gm):
+    gm.add("chen")
+    async with gm.connect(offers=True) as screen:
+        await screen.next("offers")
+        gm.seat("player", "chen")
+        assert (await screen.next("offers"))["undo"] == "Chen joins the table."
+
+
 async def test_a_secret_step_brings_players_no_frame_and_a_new_hero_does(gm):
     gm.add("chen")
     gm.add("mara")

@@ -19,7 +19,7 @@ export class UndoButtons {
     this.#context = context;
     const { table } = context;
     // A step may have come while this screen was loading.
-    if (!this.#undoing) this.#ask().then(context.draw, () => {});
+    if (!this.#undoing?.undo) this.#ask().then(context.draw, () => {});
     table.on("welcome", () => {
       this.#newest = undefined;
     });
