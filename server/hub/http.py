@@ -24,7 +24,7 @@ from scarlog.server.wire import error_frame
 MAX_HEAD = 64 * 1024
 MAX_PIPELINED = 32
 
-_NOT_HTTP = "This is not a valid HTTP/1.1 request, or too many came at once."
+_NOT_HTTP = "This is not a valid HTTP/1.1 request."
 # What a handshake needs. websockets refuses a line of over 8 KiB, such as another local app's cookie.
 _HANDSHAKE = (b"host", b"sec-websocket-", b"content-length", b"transfer-encoding")
 _UPGRADE = [(b"connection", b"upgrade"), (b"upgrade", b"websocket")]
@@ -84,7 +84,10 @@ class HttpGuard(asyncio.Protocol):
 
     def on_headers_complete(self) -> None:
         if len(self._pipelined) >= MAX_PIPELINED:
-            raise Invalid(_NOT_HTTP)  # the parser turns any error into one of its own
+            raise Invalid(f"At most {MAX_PIPELINED} requests may wait on one connection.")
+        hosts = sum(name == b"host" for name, _ in self._headers)
+        if hosts > 1 or (not hosts and self._parser.get_http_version() == "1.1"):
+            raise Invalid("An HTTP/1.1 request needs exactly one Host header.")
         self._head_bytes, self._idle = 0, False
         self._limiter.lift_deadline(self)
         if self._parser.should_upgrade():
@@ -173,8 +176,9 @@ class HttpGuard(asyncio.Protocol):
         """Gives what is still to be parsed."""
         try:
             self._parser.feed_data(data)
-        except httptools.HttpParserError:
-            self._refuse(400, Invalid(_NOT_HTTP))
+        except httptools.HttpParserError as error:
+            cause = error.__context__  # what an `on_` method raised
+            self._refuse(400, cause if isinstance(cause, Invalid) else Invalid(_NOT_HTTP))
         except httptools.HttpParserUpgrade as upgrade:
             websocket = any(name == b"upgrade" and to.lower() == b"websocket" for name, to in self._headers)
             if self._parser.get_method() == b"CONNECT" or (websocket and self._answering):

@@ -158,10 +158,9 @@ def test_bytes_on_the_wire(server, rng, tally):
     gm = server.new_table()
     ping = text_frame({"type": "ping"})
     frames = wire_frame(TEXT, b'{"type"', fin=False) + wire_frame(9, b"?") + wire_frame(0, b':"ping"}') + ping
-    upgrade = (
-        b"GET /v1/ws HTTP/1.1\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Key: a\r\n\r\n"
-    )
-    post = b"POST /v1/join HTTP/1.1\r\nAuthorization: Bearer x\r\n"
+    upgrade = b"GET /v1/ws HTTP/1.1\r\nHost: a\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+    upgrade += b"Sec-WebSocket-Key: a\r\n\r\n"
+    post = b"POST /v1/join HTTP/1.1\r\nHost: a\r\nAuthorization: Bearer x\r\n"
     post += b"Transfer-Encoding: chunked\r\n\r\n2\r\n{}\r\n0\r\n\r\n"
     for _ in range(100 * SCALE):
         kind, data = rng.choice(

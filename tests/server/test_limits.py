@@ -147,20 +147,30 @@ def test_a_long_download_counts_as_a_sign_of_life(impatient):
 
 
 @pytest.mark.parametrize(
-    ("data", "status", "code"),
+    ("data", "status", "code", "cause"),
     [
-        (b"GET /".ljust(2**16 + 1, b"a"), 431, "too_large"),
-        (b"GET / HTTP/1.1\r\nCookie: ".ljust(2**16 + 1, b"a"), 431, "too_large"),
-        (b"GET /healthz HTTP/1.1\r\n\r\n" * 40, 400, "invalid"),
-        (b"POST /v1/tables HTTP/1.1\r\nContent-Length: -1\r\n\r\n", 400, "invalid"),
-        (b"\x16\x03\x01 a TLS client", 400, "invalid"),
+        (b"GET /".ljust(2**16 + 1, b"a"), 431, "too_large", "64 KiB"),
+        (b"GET / HTTP/1.1\r\nCookie: ".ljust(2**16 + 1, b"a"), 431, "too_large", "64 KiB"),
+        (b"GET /healthz HTTP/1.1\r\nHost: a\r\n\r\n" * 40, 400, "invalid", "32 requests"),
+        (b"POST / HTTP/1.1\r\nHost: a\r\nContent-Length: -1\r\n\r\n", 400, "invalid", "not a valid"),
+        (b"\x16\x03\x01 a TLS client", 400, "invalid", "not a valid"),
+        (b"GET /healthz HTTP/1.1\r\n\r\n", 400, "invalid", "Host"),
+        (b"GET /healthz HTTP/1.0\r\nHost: a\r\nHost: b\r\n\r\n", 400, "invalid", "Host"),
+        (b"GET /v1/ws HTTP/1.1\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n\r\n", 400, "invalid", "Host"),
     ],
-    ids=["long path", "long header", "pipelined", "length", "not HTTP"],
+    ids=["long path", "long header", "pipelined", "length", "not HTTP", "no host", "two hosts", "upgrade"],
 )
-def test_a_bad_head_is_refused_with_an_error_frame(cramped, data, status, code):
+def test_a_bad_head_is_refused_with_an_error_frame(cramped, data, status, code, cause):
     with Wire(cramped) as wire:
-        answer = wire.write(data).response()
-        assert (answer[0], json.loads(answer[2])["code"], wire.rest()) == (status, code, b"")
+        got, _, body = wire.write(data).response()
+        error = json.loads(body)
+        assert (got, error["code"], wire.rest()) == (status, code, b"")
+        assert cause in error["message"]
+
+
+def test_a_health_check_in_http_1_0_needs_no_host(cramped):
+    with Wire(cramped) as wire:
+        assert wire.write(b"GET /healthz HTTP/1.0\r\n\r\n").response()[2] == b"ok\n"
 
 
 def test_before_the_welcome_a_large_frame_is_not_even_buffered(cramped):
@@ -250,7 +260,8 @@ def test_a_soft_limit_on_open_files_is_raised(tmp_path):
 
 def test_a_client_that_pipelines_and_leaves_logs_no_fault(cramped):
     gm = cramped.new_table()
-    request = f"GET /v1/tables/{gm.table}/log HTTP/1.1\r\nAuthorization: Bearer {gm.token}\r\n\r\n".encode()
+    line = f"GET /v1/tables/{gm.table}/log HTTP/1.1"
+    request = f"{line}\r\nHost: scarlog\r\nAuthorization: Bearer {gm.token}\r\n\r\n".encode()
     for _ in range(10):
         with Wire(cramped) as wire:
             assert wire.write(request * 2, b"nonsense").response()[0] == 400

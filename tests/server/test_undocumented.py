@@ -43,7 +43,7 @@ async def connected(**options):
 
 async def test_a_connection_that_we_accept_is_served_with_our_state():
     async with connected() as (_, _, reader, writer):
-        writer.write(b"GET / HTTP/1.1\r\n\r\n")
+        writer.write(b"GET / HTTP/1.1\r\nhost: scarlog\r\n\r\n")
         assert b"mark: ours" in await reader.readuntil(b"\r\n\r\n")
 
 
@@ -59,7 +59,7 @@ async def test_an_upgrade_gets_our_state_and_a_stop_waits_for_it():
         def data_received(self, data):
             upgraded.set_result((self, data))
 
-    handshake = b"GET / HTTP/1.1\r\nconnection: upgrade\r\nupgrade: websocket\r\n\r\n"
+    handshake = b"GET / HTTP/1.1\r\nhost: scarlog\r\nconnection: upgrade\r\nupgrade: websocket\r\n\r\n"
     async with connected(ws=Upgraded) as (server, serving, _, writer):
         writer.write(handshake)
         ws, data = await upgraded

@@ -11,6 +11,7 @@ from tests.support.needs import need
 from tests.support.server import PATIENCE, frame
 
 H2C = "Upgrade: h2c\r\nHTTP2-Settings: AAMAAABk\r\nConnection: Upgrade, HTTP2-Settings"
+PLAIN = "Accept: */*"
 
 
 def post(gm, offer=H2C, chunked=False):
@@ -19,7 +20,7 @@ def post(gm, offer=H2C, chunked=False):
     length = "Transfer-Encoding: chunked" if chunked else f"Content-Length: {len(body)}"
     head = f"POST /v1/tables/{gm.table}/commands HTTP/1.1\r\nAuthorization: Bearer {gm.token}\r\n"
     body = f"{len(body):x}\r\n{body}\r\n0\r\n\r\n" if chunked else body
-    return f"{head}{length}\r\n{offer}\r\n\r\n".encode(), body.encode()
+    return f"{head}Host: scarlog\r\n{length}\r\n{offer}\r\n\r\n".encode(), body.encode()
 
 
 def seq(wire):
@@ -40,20 +41,20 @@ def test_the_body_is_kept_however_it_arrives(server, gm, chunked):
 
 
 def test_a_body_is_never_taken_for_the_next_request(server, gm):
-    inner = b"".join(post(gm, "Host: scarlog"))
+    inner = b"".join(post(gm, PLAIN))
     with Wire(server) as wire:
-        head = f"POST /healthz HTTP/1.1\r\nContent-Length: {len(inner)}\r\n{H2C}\r\n\r\n".encode()
-        assert wire.write(head).response()[0] == 405
+        head = f"POST /healthz HTTP/1.1\r\nHost: scarlog\r\nContent-Length: {len(inner)}\r\n{H2C}\r\n\r\n"
+        assert wire.write(head.encode()).response()[0] == 405
         assert wire.write(inner).request("GET /healthz", {}).response()[2] == b"ok\n"
     assert gm.get("/state")["seq"] == 0
 
 
 def test_pipelined_commands_keep_their_order_and_their_bodies_and_lose_their_trailers(server, gm):
-    head, body = post(gm, "Host: scarlog", chunked=True)
+    head, body = post(gm, PLAIN, chunked=True)
     with_trailer = body.removesuffix(b"\r\n") + b"Authorization: Bearer wrong\r\n\r\n"
-    last_head, last_body = post(gm, "Host: scarlog")
+    last_head, last_body = post(gm, PLAIN)
     with Wire(server) as wire:
-        wire.write(*post(gm, "Host: scarlog"), head, with_trailer, last_head, last_body[:9])
+        wire.write(*post(gm, PLAIN), head, with_trailer, last_head, last_body[:9])
         assert (seq(wire), seq(wire), seq(wire.write(last_body[9:]))) == (1, 2, 3)
 
 
