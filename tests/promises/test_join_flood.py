@@ -21,6 +21,7 @@ from tests.support.server import Seat
 from tests.support.store import SOAK
 
 CONNECTIONS, ROUNDS = (1000, 12) if SOAK else (100, 12)
+PAUSE = 0.002 if SOAK else 0.05  # seconds between a bystander's commands
 BODY = json.dumps({"name": "🦖" * 200}).encode()
 
 
@@ -50,7 +51,7 @@ def flood(url, code):
 
 
 def test_after_a_flood_the_gm_makes_seats_and_clears_it_in_one_request(open_house):
-    server, own = open_house, Neighbour(open_house)
+    server, own = open_house, Neighbour(open_house, pause=PAUSE)
     gm, before = own.gm, server.memory()
     code = gm.call("POST", "/join-link").json()["join_code"]
     peak = before
@@ -58,7 +59,7 @@ def test_after_a_flood_the_gm_makes_seats_and_clears_it_in_one_request(open_hous
     with (
         ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool,
         own,
-        Neighbour(server) as other,
+        Neighbour(server, pause=PAUSE) as other,
     ):
         flooding = pool.submit(flood, server.url, code)
         while not flooding.done():

@@ -30,6 +30,11 @@ LONG = 100_000 if SOAK else 12_000  # commits
 ARMED = {"weapons": [{"name": f"weapon {number}", "damage": 1} for number in range(12)]}
 HUMAN = 0.025  # seconds between a bystander's commands, which keeps it within the rate limit
 
+# For a bound that is kept above the store. The long form gives its waits on PostgreSQL too.
+on_any_store = pytest.mark.parametrize(
+    "module_db", ["sqlite", "postgresql"] if SOAK else ["sqlite"], indirect=True
+)
+
 
 @pytest.fixture
 def server(tmp_path, module_db):
@@ -71,6 +76,7 @@ def get(seat, path, **options):
     return Wire(seat.server, **options).request(f"GET /v1/tables/{seat.table}{path}", headers)
 
 
+@on_any_store
 def test_a_thousand_open_spreads_on_huge_stats(server):
     gm = server.new_table("no-dice")
     gm.add("chen")
@@ -97,6 +103,7 @@ def test_a_thousand_open_spreads_on_huge_stats(server):
     assert len(prompts) > 800
 
 
+@on_any_store
 def test_pages_of_a_huge_roster_that_nobody_reads(server):
     gm = server.new_table()
     gm.add("chen")
@@ -117,6 +124,7 @@ def test_pages_of_a_huge_roster_that_nobody_reads(server):
     assert (len(brief.json()["commits"]), len(brief.content) < MIB) == (30, True)
 
 
+@on_any_store
 def test_a_seat_that_reads_nothing_is_refused_more_until_it_hangs_up(server):
     gm = imported(server, long_campaign(server, 300, targets=200))
     with ExitStack() as stack:
@@ -132,11 +140,19 @@ def cpu_seconds(server):
 
 
 def test_long_audits_wait_their_turn_and_stop_when_nobody_waits_for_them(server):
-    gm = imported(server, long_campaign(server, LONG))
+    gm = server.new_table()
     gm.add("chen")
-    spectator, never = gm.seat("spectator"), "/audit?event=never"
+    gm.add("golem", "villain")
+    for id in ("chen", "golem"):
+        gm.do("attack", targets=[id], damage_bonus=-50)
+    header, (*arrivals, at_chen, at_golem) = unsealed(gm)
+    blows = ((at_chen, at_golem)[n % 2] | {"seq": n, "id": str(n)} for n in range(3, LONG))
+    gm = imported(server, sealed(header, [*arrivals, *blows]))
+    # Each block of the index has both terms and no commit does, so every search reads the whole log.
+    spectator, never = gm.seat("spectator"), "/audit?actor=chen&text=golem"
+    assert spectator.call("GET", never).json()["commits"] == []
     began = cpu_seconds(server)
-    assert spectator.get("/audit", event="never")["commits"] == []
+    spectator.call("GET", never)
     one_audit = cpu_seconds(server) - began
 
     with spoils_nothing(server, gm, "Ten long audits"), ExitStack() as stack:
@@ -157,6 +173,7 @@ def test_long_audits_wait_their_turn_and_stop_when_nobody_waits_for_them(server)
 
 
 @pytest.mark.parametrize(("role", "code"), [("spectator", "forbidden"), ("player", "stale")])
+@on_any_store
 def test_an_old_expect_is_refused_without_reading_the_log(server, role, code):
     gm = server.new_table()
     gm.add("chen")
@@ -216,6 +233,7 @@ def test_a_seats_many_commands_do_not_queue_ahead_of_the_gms(server):
         assert screen.ask(frame("award_conviction", actor="chen"))["seq"] < 20
 
 
+@on_any_store
 def test_an_amend_across_a_flood(server):
     gm = imported(server, long_campaign(server, 400, targets=499))
     gm.add("chen")
