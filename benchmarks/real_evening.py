@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from benchmarks.drivers.scarlog import ADMIN_TOKEN
 from benchmarks.workload import HEROES, SHEET, VILLAINS, Command
-from scarlog.client import Api, Refused, Seated, Table, connect
+from scarlog.client import Api, NotFound, Refused, Seated, Table, connect
 
 UNDO_EVERY, AMEND_EVERY = 30, 100  # steps
 AMEND_BACK = 10  # hits
@@ -94,7 +94,7 @@ class Evening:
         async for sender, command in self._moves():
             try:
                 ok = await sender.send(command)
-            except Refused:  # the dice have put someone out of the fight, or an undo has
+            except (Refused, NotFound):  # the dice have put someone out of the fight, or an undo has
                 continue
             await self._seen(ok.seq)
             if command.get("attacker") in HEROES:
