@@ -92,6 +92,15 @@ def test_an_export(server, gm, format):
     stalls_nobody(server, f"an export as {format}", lambda: export)
 
 
+def test_a_deletion(server, archive):
+    def begin():
+        line = f"DELETE /v1/tables/{imported(server, archive).table}?confirm=Test+table"
+        wire = Wire(server).request(line, {"Authorization": f"Bearer {ADMIN}"})
+        return lambda: answered(wire, 204)
+
+    stalls_nobody(server, "a deletion", begin)
+
+
 def test_an_amend(server, archive):
     gm, struck = imported(server, archive), count(COMMITS - STEPS + 1)
 
