@@ -29,7 +29,7 @@ test-lowest: .venv/.dev
 	$(LOWEST)/bin/pytest -n 3 --dist worksteal $(or $(ARGS),$(LOWEST_TESTS))
 
 soak: .venv/.dev
-	SCARLOG_SOAK=1 $(BIN)/pytest -n 2 --dist worksteal -rP tests/promises
+	SCARLOG_SOAK=1 $(BIN)/pytest -n 2 --dist worksteal -rP tests/promises tests/records/test_damage.py
 
 bench: .venv/.dev benchmarks/peers/node_modules
 	$(BIN)/pip install --quiet --requirement benchmarks/requirements.txt
@@ -61,10 +61,15 @@ $(BIN)/pip:
 	$(BIN)/pip install --quiet --editable .
 	touch $@
 
-# One stamp for each extra in pyproject.toml.
-.venv/.%: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable '.[$*]'
+.venv/.test: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.[test]'
 	touch $@
+
+# It includes the test extra, and is large enough that uv is worth installing first.
+.venv/.dev: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet uv
+	$(BIN)/uv pip install --quiet --python .venv --editable '.[dev]'
+	touch $@ .venv/.test
 
 node_modules benchmarks/peers/node_modules: %node_modules: %package-lock.json
 	npm ci --no-audit --no-fund --prefix ./$*

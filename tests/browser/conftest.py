@@ -6,6 +6,9 @@ import pytest
 from tests.browser.device import AXE, Device, launch
 from tests.support.needs import need
 
+# The same engine with no window around each page, which saves a quarter of these tests' time.
+SHELL = "chromium-headless-shell"
+
 
 @pytest.fixture(scope="module")  # no wider, since Playwright's event loop would be in async tests' way
 def chromium():
@@ -16,7 +19,7 @@ def chromium():
 
     expect.set_options(timeout=20_000)
     with sync_playwright() as playwright:
-        yield launch(playwright)
+        yield launch(playwright, SHELL if shutil.which(SHELL) else "chromium")
 
 
 @pytest.fixture

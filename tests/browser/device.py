@@ -22,13 +22,13 @@ def expect(subject):
     return expect(subject)
 
 
-def launch(playwright):
+def launch(playwright, program="chromium"):
     # An emulated GPU, and an address bar that nobody sees, would take more time than the pages do.
     spared = [
         "--disable-gpu",
         "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI",
     ]
-    return playwright.chromium.launch(executable_path=shutil.which("chromium"), args=spared)
+    return playwright.chromium.launch(executable_path=shutil.which(program), args=spared)
 
 
 def link(seat):

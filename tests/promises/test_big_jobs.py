@@ -21,7 +21,7 @@ from tests.support.edge import (
     wire_frame,
 )
 from tests.support.server import ADMIN, frame
-from tests.support.store import SOAK
+from tests.support.store import SOAK, on_any_store
 
 COMMITS, STEPS = (20_990, 2000) if SOAK else (1490, 500)  # a cold load folds what follows the last snapshot
 TARGETS = 20
@@ -101,6 +101,7 @@ def test_a_deletion(server, archive):
     stalls_nobody(server, "a deletion", begin)
 
 
+@on_any_store
 def test_an_amend(server, archive):
     gm, struck = imported(server, archive), count(COMMITS - STEPS + 1)
 
@@ -139,6 +140,7 @@ def test_downloads_that_stall_do_not_hold_up_their_own_table(server, gm):
 
 
 @pytest.mark.parametrize("noise", ["nonsense", "pongs"] if SOAK else ["nonsense"])
+@on_any_store
 def test_a_flood_of_tiny_frames(server, noise):
     def begin():
         wire, frames = seated(server.new_table()), 100_000 if SOAK else 5000

@@ -14,7 +14,7 @@ from scarlog.server.app import ROUTES
 from tests.support.campaign import ALL_GAMES, HEROES, random_move
 from tests.support.edge import TEXT, WatchedServer, Wire, sealed, seated, text_frame, unsealed, wire_frame
 from tests.support.server import ADMIN, Seat, apply_changes, frame
-from tests.support.store import SOAK
+from tests.support.store import SOAK, on_any_store, on_both_stores
 
 SCALE = 10 if SOAK else 1
 REFUSALS = {"invalid", "unauthorized", "forbidden", "not_found", "stale", "id_reused", "too_large", "refused"}
@@ -154,6 +154,7 @@ def test_commands(server, rules, rng, tally):
     assert {"ok", "invalid", "too_large", "not_found", "forbidden", "refused"} <= set(tally)
 
 
+@on_any_store
 def test_bytes_on_the_wire(server, rng, tally):
     gm = server.new_table()
     ping = text_frame({"type": "ping"})
@@ -218,7 +219,7 @@ ROSTERS = {
 }
 
 
-@pytest.mark.parametrize("rules", ALL_GAMES)
+@on_both_stores("module_db", "rules", list(ALL_GAMES), "module")
 def test_rosters(server, rules, rng, tally):
     for _ in range(SCALE):
         gm, seq = server.new_table(rules), 0
@@ -236,7 +237,7 @@ def test_rosters(server, rules, rng, tally):
     assert {"ok", "invalid"} <= set(tally)
 
 
-@pytest.mark.parametrize("rules", ALL_GAMES)
+@on_both_stores("module_db", "rules", list(ALL_GAMES), "module")
 def test_archives(server, rules, rng, tally):
     header, commits = unsealed(played(server, rules, rng, 40))
     tables = len(server.call("GET", "/v1/tables").json()["tables"])

@@ -18,7 +18,7 @@ from scarlog.server.store.directory import insert_seat
 from scarlog.server.store.schema import tables
 from tests.support.edge import MIB, Neighbour, WatchedServer, Wire, seated, spread, wait_for
 from tests.support.server import Seat
-from tests.support.store import SOAK
+from tests.support.store import SOAK, on_any_store
 
 CONNECTIONS, ROUNDS = (1000, 12) if SOAK else (100, 12)
 PAUSE = 0.002 if SOAK else 0.05  # seconds between a bystander's commands
@@ -50,6 +50,7 @@ def flood(url, code):
     return statuses
 
 
+@on_any_store
 def test_after_a_flood_the_gm_makes_seats_and_clears_it_in_one_request(open_house):
     server, own = open_house, Neighbour(open_house, pause=PAUSE)
     gm, before = own.gm, server.memory()

@@ -24,16 +24,11 @@ from tests.support.edge import (
     wait_for,
 )
 from tests.support.server import frame
-from tests.support.store import SOAK
+from tests.support.store import SOAK, on_any_store
 
-LONG = 100_000 if SOAK else 12_000  # commits
+LONG = 100_000 if SOAK else 6_000  # commits
 ARMED = {"weapons": [{"name": f"weapon {number}", "damage": 1} for number in range(12)]}
 HUMAN = 0.025  # seconds between a bystander's commands, which keeps it within the rate limit
-
-# For a bound that is kept above the store. The long form gives its waits on PostgreSQL too.
-on_any_store = pytest.mark.parametrize(
-    "module_db", ["sqlite", "postgresql"] if SOAK else ["sqlite"], indirect=True
-)
 
 
 @pytest.fixture
@@ -139,6 +134,7 @@ def cpu_seconds(server):
     return sum(psutil.Process(server.process.pid).cpu_times()[:2])
 
 
+@on_any_store
 def test_long_audits_wait_their_turn_and_stop_when_nobody_waits_for_them(server):
     gm = server.new_table()
     gm.add("chen")

@@ -24,7 +24,7 @@ from scarlog.server.store.move import move
 from scarlog.server.store.schema import metadata
 from tests.support.amending import amend_each_step
 from tests.support.server import PATIENCE, Seat, Server
-from tests.support.store import rows, stored_commits
+from tests.support.store import on_both_stores, rows, stored_commits
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
@@ -81,7 +81,7 @@ def test_the_scripts_are_named_for_their_revisions():
     assert migrations.versions() == revisions[::-1]
 
 
-@pytest.mark.parametrize("version", migrations.versions())
+@on_both_stores("location", "version", migrations.versions())  # `move` has upgraded what PostgreSQL gets
 def test_every_format_opens_to_the_states_that_it_held_and_plays_on(version, location, tmp_path):
     tables = install(version, location, tmp_path)
     with Server(location) as server:

@@ -12,7 +12,7 @@ from sqlalchemy import text
 from scarlog.server.store.database import Database
 from tests.records.shelf import exported, long_campaign
 from tests.support.server import Seat, Server
-from tests.support.store import refusal, rows, scarlog
+from tests.support.store import SOAK, on_both_stores, refusal, rows, scarlog
 from tests.support.table import Table
 
 COMMITS, BAD = 1050, 150
@@ -76,7 +76,7 @@ def test_a_changed_snapshot_is_never_served_and_is_made_again(location, archive,
     assert scarlog("verify", location).returncode == 0
 
 
-@pytest.mark.parametrize("how", DAMAGE)
+@on_both_stores("location", "how", ["missing", "changed", "garbled"])
 def test_an_old_bad_commit_is_named_while_play_goes_on_and_salvage_keeps_the_rest(
     location, archive, tmp_path, how
 ):
@@ -130,7 +130,7 @@ async def test_damage_since_the_last_snapshot_is_named_to_whoever_connects(locat
         assert conviction(Seat(server, **new_table(result))) == COMMITS - 1
 
 
-@pytest.mark.parametrize("rules", ["dino-pirates", "no-dice"])
+@pytest.mark.parametrize("rules", ["dino-pirates", "no-dice"] if SOAK else ["dino-pirates"])
 @pytest.mark.parametrize("lost", ["add_actor", "amend", "rewind"])
 def test_salvage_ends_at_the_true_state_whatever_kind_of_commit_was_lost(tmp_path, rules, lost):
     table, location = long_campaign(rules), str(tmp_path / "scarlog.db")

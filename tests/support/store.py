@@ -14,6 +14,18 @@ from tests.support.server import PATIENCE, SCARLOG
 
 SOAK = bool(os.environ.get("SCARLOG_SOAK"))
 
+# For what is settled above the store. Only the long form repeats it on PostgreSQL.
+on_any_store = pytest.mark.parametrize(
+    "module_db", ["sqlite", "postgresql"] if SOAK else ["sqlite"], indirect=True
+)
+
+
+def on_both_stores(fixture, name, cases, scope=None):
+    """Every case on SQLite. PostgreSQL gets the last, and the rest only in the long form."""
+    pairs = [("sqlite", case) for case in cases]
+    pairs += [("postgresql", case) for case in (cases if SOAK else cases[-1:])]
+    return pytest.mark.parametrize((fixture, name), pairs, indirect=[fixture], scope=scope)
+
 
 @pytest.fixture(params=["sqlite", "postgresql"])
 def location(request, tmp_path):
