@@ -12,7 +12,7 @@ from scarlog.domain.commit import AnyCommit
 from scarlog.domain.errors import Damaged, Invalid, Unavailable
 from scarlog.domain.history import History
 from scarlog.domain.state import AnyState
-from scarlog.domain.timeline import Rewound
+from scarlog.domain.timeline import Rewound, Titling
 from scarlog.domain.values import MAX_ACTORS
 from scarlog.projections.commits import CommitProjector
 from scarlog.projections.narration import Cast
@@ -36,6 +36,9 @@ def decode_commit(book: Rulebook, seq: int, body: bytes, previous: AnyCommit | N
             event = commit.events[0]
             _require(isinstance(event, Rewound if cursor else Amended), "it is no rewind and no amend")
             _require(0 <= (event.step if cursor else event.seq) < seq, "it names no earlier step")
+        elif cursor:
+            titles = [isinstance(event, Titling) for event in commit.events]
+            _require(titles == [True], "it is no step, but neither ends nor titles a session")
         first = commit.events[0].seq if commit.is_amend else 1
         names = [first - 1, *(step.seq for step in commit.replayed), seq]
         _require(all(a < b for a, b in pairwise(names)), "the steps that it replays are out of order")

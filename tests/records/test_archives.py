@@ -182,6 +182,8 @@ def test_a_sessions_archive_verifies_but_neither_it_nor_a_players_is_imported(da
         (7, {"events": []}),
         (7, {"events": [{"type": "rewound", "to": 5, "how": "undo", "step": 7}]}),
         (9, {"replayed": [{"seq": 40, "by": {"seat": "a", "name": "A"}, "command": {}, "events": []}]}),
+        (9, {"base": None, "replayed": [], "cursor": {"step": 8}, "events": []}),
+        (4, {"cursor": {"step": 3}}),
     ],
 )
 def test_a_forged_archive_with_good_hashes_is_refused_if_it_cannot_be_played(database, seq, forgery):
