@@ -15,8 +15,8 @@ from tests.support.edge import (
     WatchedServer,
     Wire,
     imported,
+    lengthened,
     long_campaign,
-    sealed,
     seated,
     spread,
     text_frame,
@@ -141,9 +141,7 @@ def test_long_audits_wait_their_turn_and_stop_when_nobody_waits_for_them(server)
     gm.add("golem", "villain")
     for id in ("chen", "golem"):
         gm.do("attack", targets=[id], damage_bonus=-50)
-    header, (*arrivals, at_chen, at_golem) = unsealed(gm)
-    blows = ((at_chen, at_golem)[n % 2] | {"seq": n, "id": str(n)} for n in range(3, LONG))
-    gm = imported(server, sealed(header, [*arrivals, *blows]))
+    gm = imported(server, lengthened(gm, LONG, repeating=2))
     # Each block of the index has both terms and no commit does, so every search reads the whole log.
     spectator, never = gm.seat("spectator"), "/audit?actor=chen&text=golem"
     assert spectator.call("GET", never).json()["commits"] == []
@@ -175,10 +173,7 @@ def test_an_old_expect_is_refused_without_reading_the_log(server, role, code):
     gm.add("chen")
     gm.add("spy", "villain", "hidden")
     gm.do("attack", targets=["spy"], damage_bonus=-50)
-    header, (*arrivals, blow) = unsealed(gm)
-    gm = imported(
-        server, sealed(header, [*arrivals, *(blow | {"seq": n, "id": str(n)} for n in range(3, LONG))])
-    )
+    gm = imported(server, lengthened(gm, LONG))
     command = frame("spend_conviction", actor="chen", note="a leap", expect=1)
     with seated(gm.seat(role, "chen")) as wire:
         began = cpu_seconds(server)

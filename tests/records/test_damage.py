@@ -17,9 +17,9 @@ from tests.support.table import Table
 
 COMMITS, BAD = 1050, 150
 DAMAGE = {
-    "garbled": "UPDATE commits SET body = :junk WHERE seq = :seq",
     "changed": "UPDATE commits SET body = :changed WHERE seq = :seq",
     "missing": "DELETE FROM commits WHERE seq = :seq",
+    "garbled": "UPDATE commits SET body = :junk WHERE seq = :seq",
 }
 
 
@@ -76,7 +76,7 @@ def test_a_changed_snapshot_is_never_served_and_is_made_again(location, archive,
     assert scarlog("verify", location).returncode == 0
 
 
-@on_both_stores("location", "how", ["missing", "changed", "garbled"])
+@on_both_stores("location", "how", list(DAMAGE))
 def test_an_old_bad_commit_is_named_while_play_goes_on_and_salvage_keeps_the_rest(
     location, archive, tmp_path, how
 ):

@@ -10,6 +10,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from hashlib import sha256
+from itertools import cycle
 from urllib.parse import urlsplit
 
 import httpx
@@ -246,8 +247,15 @@ def long_campaign(server, commits, targets=1):
     gm = server.new_table()
     made = gm.do("add_actor", name="Golem", kind="villain", count=targets, sheet={"toughness_bonus": 99})
     gm.do("attack", targets=made["actors"], damage_bonus=0, dice={id: {"save": 10} for id in made["actors"]})
-    header, (arrival, blow) = unsealed(gm)
-    return sealed(header, [arrival, *(blow | {"seq": seq, "id": str(seq)} for seq in range(2, commits + 1))])
+    return lengthened(gm, commits)
+
+
+def lengthened(gm, commits, repeating=1):
+    """The table's archive, grown to so many commits by repeating its last, harmless ones."""
+    header, log = unsealed(gm)
+    opening, again = log[:-repeating], cycle(log[-repeating:])
+    seqs = range(len(opening) + 1, commits + 1)
+    return sealed(header, [*opening, *(next(again) | {"seq": seq, "id": str(seq)} for seq in seqs)])
 
 
 def imported(server, archive):
